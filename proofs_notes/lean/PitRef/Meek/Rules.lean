@@ -49,6 +49,10 @@ def colliderArrows (inSepset : Fin n → Fin n → Fin n → Bool) : List (Fin n
   (List.finRange n).flatMap fun z => (allPairs n).flatMap fun (x, y) =>
     if x < y && adj x z && adj y z && !adj x y && !inSepset x y z then [(x, z), (y, z)] else []
 
+/-- Draw the collider arrows. Where two of them conflict, the first one stays. -/
+def orientColliders (inSepset : Fin n → Fin n → Fin n → Bool) : Arrows n :=
+  sweep adj (fun _ _ _ => true) (colliderArrows adj inSepset) []
+
 /-- Sweep the rules over all pairs until nothing changes, at most `passes` times. -/
 def applyRules : (passes : Nat) → Arrows n → Arrows n
   | 0, arrows => arrows
@@ -59,7 +63,7 @@ def applyRules : (passes : Nat) → Arrows n → Arrows n
 /-- The arrows put on the skeleton `adj`. `inSepset x y z` says that `z` is in Sepset(x, y), and is
 read only for `x < y`. The limit on passes never cuts the work short: see `orient_closed`. -/
 def orient (inSepset : Fin n → Fin n → Fin n → Bool) : Arrows n :=
-  applyRules adj (allPairs n).length (sweep adj (fun _ _ _ => true) (colliderArrows adj inSepset) [])
+  applyRules adj (allPairs n).length (orientColliders adj inSepset)
 
 /-- No rule applies to any edge that is still undirected. -/
 def Closed (arrows : Arrows n) : Prop :=

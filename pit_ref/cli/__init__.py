@@ -1,0 +1,1 @@
+"""The `pit` command: one module for each subcommand."""

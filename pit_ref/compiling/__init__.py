@@ -1,0 +1,1 @@
+"""One source, run as plain Python or compiled by numba."""

@@ -1,0 +1,139 @@
+"""Decorators that let plain Python be compiled without a second copy.
+
+A `jitable` function or a `record` stays ordinary Python. It is compiled when a `Kernel` reaches it.
+"""
+
+import contextlib
+import inspect
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from functools import cache
+from types import FunctionType
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event, types
+from numba.extending import overload, overload_method, register_jitable
+
+from pit_ref.compiling.fingerprint import dependencies, fingerprint
+
+F = TypeVar("F", bound=Callable[..., Any])
+R = TypeVar("R", bound=type)
+
+# Division by zero gives inf or nan, as in numpy, and nothing is wrapped for C or Python callers.
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+INLINE = {**OPTIONS, "forceinline": True}
+
+CORES: int = numba.config.NUMBA_DEFAULT_NUM_THREADS  # Those this process may use
+
+log = logging.getLogger("pit_ref")
+
+
+def jitable(function: F) -> F:
+    """Let compiled code call this function."""
+    dependencies(function.__module__)  # Read the source as it is now, not after a later edit.
+    return register_jitable(**OPTIONS)(function)
+
+
+def inlined(function: F) -> F:
+    """A `jitable` step of a hot loop, which the compiler must merge into its caller."""
+    dependencies(function.__module__)
+    return register_jitable(**INLINE)(function)
+
+
+def record(cls: R) -> R:
+    """Let compiled code call the public methods of a NamedTuple of numbers and arrays.
+
+    Methods of one name take the same arguments in every record, and are `inlined`.
+    """
+    dependencies(cls.__module__)
+    for name, method in inspect.getmembers(cls, inspect.isfunction):
+        if not name.startswith("_"):
+            _register_method(name, tuple(inspect.signature(method).parameters))
+    return cls
+
+
+@cache
+def _register_method(name: str, parameters: tuple[str, ...]) -> None:
+    def resolve(self: Any, *_: Any) -> Any:
+        return getattr(self.instance_class, name)
+
+    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    signature = inspect.Signature([inspect.Parameter(each, kind) for each in parameters])
+    resolve.__signature__ = signature  # type: ignore[attr-defined]
+    overload_method(types.BaseNamedTuple, name, jit_options=INLINE, strict=False)(resolve)
+
+
+def compiled_as(function: Callable[..., Any], when: Callable[..., bool]) -> Callable[[F], F]:
+    """Give compiled code its own form of `function`, for the argument types `when` accepts."""
+
+    def register(form: F) -> F:
+        @overload(function, jit_options=INLINE, strict=False)
+        def choose(*argument_types: Any) -> Any:
+            return form if when(*argument_types) else None
+
+        return form
+
+    return register
+
+
+class Kernel:
+    """An entry point into compiled code: built on first use, cached on disk, free of the GIL.
+
+    With `allocates=False` the code may not create arrays, and in return counts no references.
+    """
+
+    def __init__(self, function: Callable[..., Any], allocates: bool = True) -> None:
+        dependencies(function.__module__)
+        self.function = function
+        self.allocates = allocates
+        self._built: dict[tuple[type, ...], Any] = {}
+        self._lock = threading.Lock()
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.built_for(*arguments)(*arguments)
+
+    def built_for(self, *arguments: Any) -> Callable[..., Any]:
+        records = tuple(_records_in(arguments))
+        with self._lock:
+            if records not in self._built:
+                dispatcher = self._dispatcher(records)
+                with event.install_listener("numba:compile", _Announcer(self.function.__name__)):
+                    dispatcher.compile(tuple(map(numba.typeof, arguments)))
+                self._built[records] = dispatcher
+        return self._built[records]
+
+    def _dispatcher(self, records: tuple[type, ...]) -> Any:
+        # numba names its cache files after the function, so the name carries the fingerprint.
+        source = self.function
+        digest = fingerprint(source.__module__, *(cls.__module__ for cls in records))
+        twin = FunctionType(source.__code__, source.__globals__, argdefs=source.__defaults__)
+        names = dict.fromkeys(cls.__name__ for cls in records)
+        twin.__qualname__ = "_".join([source.__name__, *names, digest])
+        dispatcher = numba.njit(twin, nogil=True, _nrt=self.allocates, **OPTIONS)
+        with contextlib.suppress(RuntimeError):  # No folder can be written: compile each time.
+            dispatcher.enable_caching()
+        return dispatcher
+
+
+def _records_in(values: tuple[Any, ...]) -> Iterator[type]:
+    for value in values:
+        if isinstance(value, tuple):
+            yield type(value)
+            yield from _records_in(value)
+
+
+class _Announcer(event.Listener):
+    """Says once that the wait is a compilation. A load from the cache says nothing."""
+
+    def __init__(self, name: str) -> None:
+        self.name: str | None = name
+
+    def on_start(self, event: Any) -> None:
+        if self.name:
+            log.info("Compiling %s; later runs reuse it.", self.name.replace("_", " "))
+        self.name = None
+
+    def on_end(self, event: Any) -> None:
+        pass

@@ -1,0 +1,1 @@
+"""Node sets, DAGs, d-separation and the paper's definitions."""

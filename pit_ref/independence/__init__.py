@@ -1,0 +1,1 @@
+"""Sources of answers to "is X independent of Y given U?"."""

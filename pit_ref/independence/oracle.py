@@ -1,0 +1,85 @@
+"""Exact answers, read off a DAG by d-separation."""
+
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from pit_ref.compiling.jit import record
+from pit_ref.errors import InputError
+from pit_ref.graphs.bits import Graph, NodeSet, assign, contains, last, node_set, same
+from pit_ref.graphs.dag import Dag
+from pit_ref.graphs.dseparation import d_connected
+from pit_ref.graphs.wide import to_words
+from pit_ref.independence.source import Source
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+# Up to this size, plain Python usually finishes before compiled code could be loaded.
+INTERPRETED_NODES = 12
+
+
+class Oracle(Source):
+    """The d-separations of a DAG. Learners visit its nodes in the graph's own order.
+
+    >>> import networkx as nx
+    >>> oracle = Oracle(nx.DiGraph([("A", "B"), ("B", "C")]))
+    >>> oracle.independent("A", "C"), oracle.independent("A", "C", {"B"})
+    (False, True)
+    """
+
+    exact = True
+
+    def __init__(self, dag: "nx.DiGraph | Dag") -> None:
+        self.dag = dag if isinstance(dag, Dag) else Dag.from_networkx(dag)
+        self.nodes = tuple(range(dag.n) if isinstance(dag, Dag) else dag)
+        self._index = {name: v for v, name in enumerate(self.nodes)}
+
+    def independent(self, x: Hashable, y: Hashable, given: Iterable[Hashable] = ()) -> bool:
+        """Whether `given` d-separates x and y."""
+        given = list(given)
+        for name in (x, y, *given):
+            if name not in self._index:
+                raise InputError(f"unknown node {name!r}")
+        if x == y:
+            raise InputError(f"{x!r} is tested against itself")
+        for name in (x, y):
+            if name in given:
+                raise InputError(f"{name!r} is both tested and in the conditioning set")
+        index = self._index
+        return self.dag.separated(index[x], index[y], node_set(index[name] for name in given))
+
+    def p_value(self, x: int, y: int, given: NodeSet) -> float:
+        return float(self.dag.separated(x, y, given))
+
+    def compiled_test(self) -> "CompiledOracle | None":
+        n = self.dag.n
+        if n <= INTERPRETED_NODES:
+            return None
+        return CompiledOracle.blank(to_words(self.dag.parents, n), to_words(self.dag.children, n))
+
+
+@record
+class CompiledOracle(NamedTuple):
+    """One walk from x answers for every y, so the latest walk is kept for each highest member."""
+
+    parents: Graph
+    children: Graph
+    starts: np.ndarray
+    givens: Graph
+    connected: Graph
+
+    @classmethod
+    def blank(cls, parents: np.ndarray, children: np.ndarray) -> "CompiledOracle":
+        slots: Any = (len(parents) + 1, *parents.shape[1:])
+        givens, connected = np.zeros(slots, np.int64), np.zeros(slots, np.int64)
+        return cls(parents, children, np.full(slots[0], -1), givens, connected)
+
+    def p_value(self, x: int, y: int, given: NodeSet) -> float:
+        slot = last(given) + 1
+        if self.starts[slot] != x or not same(given, self.givens[slot]):
+            self.starts[slot] = x
+            assign(self.givens, slot, given)
+            assign(self.connected, slot, d_connected(self.parents, self.children, x, given))
+        return 0.0 if contains(self.connected[slot], y) else 1.0

@@ -1,0 +1,35 @@
+"""What a learner needs from an oracle, a user's function or a table of data."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from typing import Any, Protocol
+
+from pit_ref.graphs.bits import NodeSet
+
+
+class CompiledTest(Protocol):
+    """A `record` that compiled code can ask. Each thread has its own."""
+
+    def p_value(self, x: int, y: int, given: NodeSet) -> float:
+        """x is the loop's outer node. A p-value above α means independent."""
+
+
+class Source(ABC):
+    """Nodes are asked about by their position in `nodes`."""
+
+    nodes: tuple[Hashable, ...]
+    alpha: float = 0.5  # A source that answers yes or no gives the p-values 1 and 0.
+    exact: bool = False  # Its answers are d-separations, so any separating set tells the truth.
+    statistical: bool = False  # Its p-values measure evidence.
+
+    @abstractmethod
+    def p_value(self, x: int, y: int, given: NodeSet) -> float:
+        """One answer, for the interpreted loop."""
+
+    def compiled_test(self) -> CompiledTest | None:
+        """A fresh test for one thread, or None to run the loop as plain Python."""
+        return None
+
+    def describe(self, tests: Sequence[CompiledTest]) -> tuple[dict[str, Any], list[str]]:
+        """Settings and notes for the result, once these tests have been used."""
+        return {}, []

@@ -1,0 +1,1 @@
+"""The search loop, the rules that tell the algorithms apart, and orientation."""

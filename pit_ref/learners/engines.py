@@ -1,0 +1,171 @@
+"""Two ways to run the one loop: as plain Python, or compiled and shared among threads."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
+import numpy as np
+
+from pit_ref.compiling.jit import Kernel
+from pit_ref.graphs.bits import Graph, NodeSet, node_set
+from pit_ref.graphs.wide import SparseTable, from_words, to_words, words_for
+from pit_ref.independence.source import CompiledTest, Source
+from pit_ref.learners.algorithms import Algorithm
+from pit_ref.learners.colliders import best_p_values
+from pit_ref.learners.examiner import Examiner, new_examiner
+from pit_ref.learners.memo import DictMemo, tree_memos
+from pit_ref.learners.skeleton import Search, search_level
+
+POLL_SECONDS = 0.1
+TABLE_BYTES = 1 << 30  # The most that stored separating sets may take
+
+_search_level = Kernel(search_level)
+_best_p_values = Kernel(best_p_values)
+
+
+class SetTable(dict[tuple[int, int], NodeSet]):
+    """A `PairTable` that stores only the sets that are not empty."""
+
+    def __missing__(self, pair: tuple[int, int]) -> NodeSet:
+        return 0
+
+    def __setitem__(self, pair: tuple[int, int], nodes: NodeSet) -> None:
+        if nodes or pair in self:
+            super().__setitem__(pair, nodes)
+
+
+class Engine:
+    """The interpreted engine. `search` holds the state of the run, on Python's integers."""
+
+    def __init__(
+        self, source: Source, algorithm: Algorithm, max_size: int, poll: Callable[[], None]
+    ) -> None:
+        n = len(source.nodes)
+        self.poll = poll  # Called often, from the caller's thread.
+        self.halt = np.zeros(1, np.bool_)
+        self.largest_p = np.zeros((n, n))
+        self._limits = source.alpha, max_size, self.halt, self.largest_p
+        self.examiners = [new_examiner(_Polled(source, poll), DictMemo(), *self._limits)]
+        graph = [0] * n
+        view = [0] * n if algorithm.stable else graph
+        tables = SetTable(), SetTable()
+        self.search = Search(algorithm, self.examiners[0], graph, view, *tables, [0] * n)
+
+    def prepare(self, surveys: bool) -> None:
+        """Do any compiling now."""
+
+    def run_level(self, m: int) -> None:
+        search_level(self.search, m)
+
+    def sepsets(self) -> SetTable:
+        return self.search.sepsets
+
+    def survey(self, graph: Graph, rows: list[tuple[int, ...]]) -> np.ndarray:
+        best = np.zeros((len(rows), 2))
+        best_p_values(self.examiners[0], graph, rows, best)
+        return best
+
+    def close(self) -> None:
+        pass
+
+
+class _Polled:
+    def __init__(self, source: Source, poll: Callable[[], None]) -> None:
+        self.source, self.poll = source, poll
+
+    def p_value(self, x: int, y: int, given: NodeSet) -> float:
+        self.poll()
+        return self.source.p_value(x, y, given)
+
+
+class CompiledEngine(Engine):
+    """Thread t owns the pairs with (x + y) mod threads = t, so threads never write to one place.
+
+    Each runs the whole loop on its share of the edges and reads the same frozen view, which is why
+    only stable algorithms can have several. The caller's thread waits, and stays free for Ctrl-C.
+    """
+
+    def __init__(self, tests: Sequence[CompiledTest], forgets: bool, *engine: Any) -> None:
+        super().__init__(*engine)
+        self.n, threads = len(self.search.graph), len(tests)
+        memos = tree_memos(self.n, threads, forgets)
+        self.examiners = [new_examiner(*own, *self._limits) for own in zip(tests, memos, strict=True)]
+        self._sepsets, self._old_triggers = self._tables(threads), self._tables(threads)
+        residues = [node_set(range(r, self.n, threads)) for r in range(threads)]
+        self._residues = to_words(residues, self.n)
+        self._pool = ThreadPoolExecutor(threads)
+
+    def prepare(self, surveys: bool) -> None:
+        _search_level.built_for(self._shares()[0], 0)
+        if surveys:
+            self.survey(self.search.graph, [])
+
+    def run_level(self, m: int) -> None:
+        searches = self._shares()
+        try:
+            self._run(_search_level, [(search, m) for search in searches])
+        finally:
+            edges = np.bitwise_or.reduce([search.graph for search in searches])
+            self.search.graph[:] = map(from_words, edges)
+
+    def sepsets(self) -> SetTable:
+        row_of, rows, _ = self._sepsets[0]
+        xs, ys = np.nonzero(row_of)
+        pairs = zip(xs.tolist(), ys.tolist(), strict=True)
+        return SetTable(zip(pairs, map(from_words, rows[row_of[xs, ys]]), strict=True))
+
+    def survey(self, graph: Graph, rows: list[tuple[int, ...]]) -> np.ndarray:
+        table, words = np.array(rows, np.int64).reshape(-1, 5), to_words(graph, self.n)
+        owner = (table[:, 0] + table[:, 2]) % len(self.examiners)
+        jobs = [
+            (examiner, words, table[owner == t], np.zeros((np.sum(owner == t), 2)))
+            for t, examiner in enumerate(self.examiners)
+        ]
+        self._run(_best_p_values, jobs)
+        best = np.zeros((len(rows), 2))
+        for t, (*_, found) in enumerate(jobs):
+            best[owner == t] = found
+        return best
+
+    def close(self) -> None:
+        self._pool.shutdown()
+
+    def _shares(self) -> list[Search]:
+        algorithm, threads = self.search.algorithm, len(self.examiners)
+        whole = to_words(self.search.graph, self.n)
+        searches = []
+        for t, examiner in enumerate(self.examiners):
+            share = whole & self._residues[(t - np.arange(self.n)) % threads]
+            graphs = share, whole if algorithm.stable else share
+            tables = self._sepsets[t], self._old_triggers[t]
+            searches.append(Search(algorithm, examiner, *graphs, *tables, np.zeros_like(whole)))
+        return searches
+
+    def _run(self, kernel: Kernel, jobs: Sequence[tuple[Any, ...]]) -> None:
+        compiled = kernel.built_for(*jobs[0])
+        futures = [self._pool.submit(compiled, *job) for job in jobs]
+        try:
+            while wait(futures, POLL_SECONDS, "FIRST_EXCEPTION").not_done:
+                for future in futures:
+                    if future.done():
+                        future.result()
+                self.poll()
+            for future in futures:
+                future.result()
+        except BaseException:
+            self.halt[0] = True
+            wait(futures)
+            raise
+
+    def _tables(self, threads: int) -> list[SparseTable]:
+        width = words_for(self.n)
+        share = min(self.n * self.n, TABLE_BYTES // (8 * width * threads))
+        rows = np.empty((1 + share * threads, width), np.int64)
+        rows[0] = 0
+        row_of = np.zeros((self.n, self.n), np.int32)
+        bounds = [np.array([1 + t * share, 1 + (t + 1) * share]) for t in range(threads)]
+        return [SparseTable(row_of, rows, free) for free in bounds]
+
+
+def total(examiners: Sequence[Examiner], entry: int) -> int:
+    return sum(int(examiner.tally[entry]) for examiner in examiners)

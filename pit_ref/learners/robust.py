@@ -1,0 +1,74 @@
+"""Orientation from answers that may disagree: free of node order and of directed cycles."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from pit_ref.graphs.bits import Graph, NodeSet, contains, members, minus, node_set
+from pit_ref.graphs.dag import Edge
+from pit_ref.graphs.meek import direct, is_forced, is_undirected
+from pit_ref.graphs.undirected import reachable
+from pit_ref.learners.colliders import Triple
+
+
+def orient_robustly(
+    graph: Graph, colliders: Mapping[Triple, float]
+) -> tuple[list[NodeSet], list[Edge]]:
+    """The arrows, and the edges on which the evidence conflicts.
+
+    Colliders are drawn from the weightiest down, then Meek's rules run in rounds. Equal weights
+    and all the arrows of a round are drawn at once, so no choice rests on the order of the nodes.
+    """
+    drawing = _Drawing(graph)
+    tiers = defaultdict(list)
+    for triple, weight in colliders.items():
+        tiers[weight].append(triple)
+    for weight in sorted(tiers, reverse=True):
+        drawing.draw([arrow for triple in tiers[weight] for arrow in drawing.collider(triple)])
+
+    touched = set(range(len(graph)))
+    while touched:
+        nearby = {arc for v in touched for w in members(graph[v]) for arc in ((v, w), (w, v))}
+        drawn = drawing.draw([arc for arc in nearby if drawing.is_forced(*arc)])
+        touched = {v for arrow in drawn for v in arrow}
+    return drawing.arrows, sorted(drawing.conflicts)
+
+
+class _Drawing:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.arrows = [0] * len(graph)
+        self.conflicts: set[Edge] = set()
+        self.tied: set[Edge] = set()  # Conflicts with no stronger side, which stay undirected
+
+    def collider(self, triple: Triple) -> list[Edge]:
+        """Its two arrows, or none if a weightier collider has pointed one of them away."""
+        x, z, y = triple
+        opposed = [_edge(tail, z) for tail in (x, y) if contains(self.arrows[tail], z)]
+        self.conflicts.update(opposed)
+        return [] if opposed else [(x, z), (y, z)]
+
+    def is_forced(self, a: int, b: int) -> bool:
+        return self._is_open(a, b) and is_forced(self.graph, self.arrows, a, b)
+
+    def draw(self, arrows: Iterable[Edge]) -> set[Edge]:
+        """Draw them together, then take back each that lies on a cycle or opposes another."""
+        new = {arrow for arrow in arrows if self._is_open(*arrow)}
+        opposed = {(a, b) for a, b in new if (b, a) in new}
+        for arrow in new - opposed:
+            direct(self.arrows, *arrow)
+        cyclic = {(a, b) for a, b in new - opposed if self._leads_to(b, a)}
+        for a, b in opposed | cyclic:
+            self.arrows[b] = minus(self.arrows[b], a)
+            self.tied.add(_edge(a, b))
+            self.conflicts.add(_edge(a, b))
+        return new - opposed - cyclic
+
+    def _is_open(self, a: int, b: int) -> bool:
+        return is_undirected(self.arrows, a, b) and _edge(a, b) not in self.tied
+
+    def _leads_to(self, a: int, b: int) -> bool:
+        return bool(reachable(self.arrows, node_set([b]), -1, node_set([a])))
+
+
+def _edge(a: int, b: int) -> Edge:
+    return min(a, b), max(a, b)

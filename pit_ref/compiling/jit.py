@@ -7,12 +7,14 @@ import contextlib
 import inspect
 import logging
 import threading
+import zlib
 from collections.abc import Callable, Iterator
 from functools import cache
 from types import FunctionType
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numba.core import event, types
 from numba.extending import overload, overload_method, register_jitable
 
@@ -22,8 +24,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 R = TypeVar("R", bound=type)
 
 # Division by zero gives inf or nan, as in numpy, and nothing is wrapped for C or Python callers.
-OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-INLINE = {**OPTIONS, "forceinline": True}
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+HELPER = {**OPTIONS, "no_cpython_wrapper": True}
+INLINE = {**HELPER, "forceinline": True}
 
 CORES: int = numba.config.NUMBA_DEFAULT_NUM_THREADS  # Those this process may use
 
@@ -33,7 +36,7 @@ log = logging.getLogger("pit_ref")
 def jitable(function: F) -> F:
     """Let compiled code call this function."""
     dependencies(function.__module__)  # Read the source as it is now, not after a later edit.
-    return register_jitable(**OPTIONS)(function)
+    return register_jitable(**HELPER)(function)
 
 
 def inlined(function: F) -> F:
@@ -81,40 +84,50 @@ def compiled_as(function: Callable[..., Any], when: Callable[..., bool]) -> Call
 class Kernel:
     """An entry point into compiled code: built on first use, cached on disk, free of the GIL.
 
-    With `allocates=False` the code may not create arrays, and in return counts no references.
+    The code may not create arrays. In return it counts no references, which would cost more than
+    a test does.
     """
 
-    def __init__(self, function: Callable[..., Any], allocates: bool = True) -> None:
+    def __init__(self, function: Callable[..., Any]) -> None:
         dependencies(function.__module__)
         self.function = function
-        self.allocates = allocates
-        self._built: dict[tuple[type, ...], Any] = {}
+        self._built: dict[Any, Any] = {}
         self._lock = threading.Lock()
 
     def __call__(self, *arguments: Any) -> Any:
         return self.built_for(*arguments)(*arguments)
 
     def built_for(self, *arguments: Any) -> Callable[..., Any]:
-        records = tuple(_records_in(arguments))
+        kind = _kind_of(arguments)
         with self._lock:
-            if records not in self._built:
-                dispatcher = self._dispatcher(records)
+            if kind not in self._built:
+                signature = tuple(map(numba.typeof, arguments))
+                dispatcher = self._dispatcher(signature, set(_records_in(arguments)))
                 with event.install_listener("numba:compile", _Announcer(self.function.__name__)):
-                    dispatcher.compile(tuple(map(numba.typeof, arguments)))
-                self._built[records] = dispatcher
-        return self._built[records]
+                    self._built[kind] = dispatcher.compile(signature)
+        return self._built[kind]
 
-    def _dispatcher(self, records: tuple[type, ...]) -> Any:
+    def _dispatcher(self, signature: tuple[Any, ...], records: set[type]) -> Any:
         # numba names its cache files after the function, so the name carries the fingerprint.
+        # With one signature to a file, two first runs at once can only write the same thing.
         source = self.function
         digest = fingerprint(source.__module__, *(cls.__module__ for cls in records))
         twin = FunctionType(source.__code__, source.__globals__, argdefs=source.__defaults__)
-        names = dict.fromkeys(cls.__name__ for cls in records)
-        twin.__qualname__ = "_".join([source.__name__, *names, digest])
-        dispatcher = numba.njit(twin, nogil=True, _nrt=self.allocates, **OPTIONS)
+        twin.__qualname__ = f"{source.__name__}_{digest}_{zlib.crc32(str(signature).encode()):x}"
+        dispatcher = numba.njit(twin, nogil=True, **OPTIONS)
         with contextlib.suppress(RuntimeError):  # No folder can be written: compile each time.
             dispatcher.enable_caching()
         return dispatcher
+
+
+def _kind_of(value: Any) -> Any:
+    """Tells apart all that `numba.typeof` does, far faster."""
+    if isinstance(value, np.ndarray):
+        flags = value.flags
+        return value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
+    if isinstance(value, tuple):
+        return type(value), *map(_kind_of, value)
+    return type(value)
 
 
 def _records_in(values: tuple[Any, ...]) -> Iterator[type]:

@@ -1,11 +1,13 @@
 """Sets of nodes as bit masks: node v is bit v. `&`, `|` and `~` are ∩, ∪ and complement.
 
 Python runs these on unbounded integers. Compiled code runs the same callers on one machine word
-(`narrow.py`, up to 62 nodes) or on an array of words (`wide.py`, any number of nodes).
+(up to 62 nodes) or on a vector of words (any number of nodes): see `compiled/`.
 """
 
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
+
+from pit_ref.compiling.jit import inlined
 
 NodeSet: TypeAlias = int
 
@@ -24,14 +26,6 @@ def no_nodes(graph: Graph) -> NodeSet:
     return 0
 
 
-def all_nodes(graph: Graph) -> NodeSet:
-    return (1 << len(graph)) - 1
-
-
-def contains(nodes: NodeSet, v: int) -> bool:
-    return (nodes >> v) & 1 == 1
-
-
 def plus(nodes: NodeSet, v: int) -> NodeSet:
     return nodes | (1 << v)
 
@@ -40,27 +34,21 @@ def minus(nodes: NodeSet, v: int) -> NodeSet:
     return nodes & ~(1 << v)
 
 
+def contains(nodes: NodeSet, v: int) -> bool:
+    return (nodes >> v) & 1 == 1
+
+
 def is_empty(nodes: NodeSet) -> bool:
     return nodes == 0
-
-
-def same(some: NodeSet, others: NodeSet) -> bool:
-    return some == others
-
-
-def overlap(some: NodeSet, others: NodeSet) -> bool:
-    return some & others != 0
 
 
 def size(nodes: NodeSet) -> int:
     return nodes.bit_count()
 
 
-def members(nodes: NodeSet) -> Iterator[int]:
-    """The members in ascending order, as they were when the loop began."""
-    while nodes:
-        yield (nodes & -nodes).bit_length() - 1
-        nodes &= nodes - 1
+def first(nodes: NodeSet) -> int:
+    """The lowest member of a set that is not empty."""
+    return (nodes & -nodes).bit_length() - 1
 
 
 def last(nodes: NodeSet) -> int:
@@ -68,25 +56,12 @@ def last(nodes: NodeSet) -> int:
     return nodes.bit_length() - 1
 
 
-def before(nodes: NodeSet, v: int) -> int:
-    """The highest member below v, or -1."""
-    return last(nodes & ((1 << v) - 1))
-
-
-def lowest_above(nodes: NodeSet, v: int, count: int) -> NodeSet:
-    """The `count` lowest members above v, which may be -1."""
-    rest = candidates = above(nodes, v)
-    for _ in range(count):
-        rest &= rest - 1
-    return candidates ^ rest
+def all_but_first(nodes: NodeSet) -> NodeSet:
+    return nodes & (nodes - 1)
 
 
 def below(nodes: NodeSet, v: int) -> NodeSet:
     return nodes & ((1 << v) - 1)
-
-
-def above(nodes: NodeSet, v: int) -> NodeSet:
-    return nodes & (-1 << (v + 1))
 
 
 def digest(nodes: NodeSet) -> int:
@@ -94,17 +69,44 @@ def digest(nodes: NodeSet) -> int:
     return nodes
 
 
-def assign(graph: Graph, v: int, nodes: NodeSet) -> None:
-    graph[v] = nodes
+def members(nodes: NodeSet) -> Iterator[int]:
+    """In ascending order."""
+    while nodes:
+        yield (nodes & -nodes).bit_length() - 1
+        nodes &= nodes - 1
 
 
-def discard(graph: Graph, v: int, member: int) -> None:
-    graph[v] = minus(graph[v], member)
+# The rest are built from those above, in one form for all three kinds of set.
 
 
+@inlined
+def all_nodes(graph: Graph) -> NodeSet:
+    return below(~no_nodes(graph), len(graph))
+
+
+@inlined
+def above(nodes: NodeSet, v: int) -> NodeSet:
+    return nodes ^ below(nodes, v + 1)
+
+
+@inlined
+def overlap(some: NodeSet, others: NodeSet) -> bool:
+    return not is_empty(some & others)
+
+
+@inlined
+def lowest(nodes: NodeSet, count: int) -> NodeSet:
+    """The `count` lowest members."""
+    rest = nodes
+    for _ in range(count):
+        rest = all_but_first(rest)
+    return nodes ^ rest
+
+
+@inlined
 def union_over(graph: Graph, nodes: NodeSet) -> NodeSet:
     """The union of graph[v] over the nodes v: their neighbours, say, or their parents."""
-    union = 0
+    union = no_nodes(graph)
     for v in members(nodes):
-        union |= graph[v]
+        union = union | graph[v]
     return union

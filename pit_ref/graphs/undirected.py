@@ -5,8 +5,6 @@ from pit_ref.graphs.bits import (
     Graph,
     NodeSet,
     all_nodes,
-    assign,
-    discard,
     is_empty,
     last,
     members,
@@ -23,13 +21,13 @@ from pit_ref.graphs.bits import (
 def make_complete(graph: Graph) -> None:
     everyone = all_nodes(graph)
     for v in range(len(graph)):
-        assign(graph, v, minus(everyone, v))
+        graph[v] = minus(everyone, v)
 
 
 @inlined
 def remove_edge(graph: Graph, x: int, y: int) -> None:
-    discard(graph, x, y)
-    discard(graph, y, x)
+    graph[x] = minus(graph[x], y)
+    graph[y] = minus(graph[y], x)
 
 
 @inlined
@@ -59,7 +57,7 @@ def find_branches(graph: Graph, x: int, branches: Graph) -> None:
         start = plus(no_nodes(graph), last(unplaced))
         branch = reachable(graph, start, others, unplaced)
         for y in members(branch):
-            assign(branches, y, branch)
+            branches[y] = branch
         unplaced = unplaced & ~branch
 
 

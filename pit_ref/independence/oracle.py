@@ -1,16 +1,16 @@
 """Exact answers, read off a DAG by d-separation."""
 
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from pit_ref.compiling.jit import record
 from pit_ref.errors import InputError
-from pit_ref.graphs.bits import Graph, NodeSet, assign, contains, last, node_set, same
+from pit_ref.graphs.bits import Graph, NodeSet, contains, is_empty, last, node_set
+from pit_ref.graphs.compiled.wide import to_sets
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.dseparation import d_connected
-from pit_ref.graphs.wide import to_words
 from pit_ref.independence.source import Source
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Oracle(Source):
         n = self.dag.n
         if n <= INTERPRETED_NODES:
             return None
-        return CompiledOracle.blank(to_words(self.dag.parents, n), to_words(self.dag.children, n))
+        return CompiledOracle.blank(to_sets(self.dag.parents, n), to_sets(self.dag.children, n))
 
 
 @record
@@ -72,14 +72,14 @@ class CompiledOracle(NamedTuple):
 
     @classmethod
     def blank(cls, parents: np.ndarray, children: np.ndarray) -> "CompiledOracle":
-        slots: Any = (len(parents) + 1, *parents.shape[1:])
-        givens, connected = np.zeros(slots, np.int64), np.zeros(slots, np.int64)
-        return cls(parents, children, np.full(slots[0], -1), givens, connected)
+        slots = len(parents) + 1
+        givens, connected = (np.zeros_like(parents, shape=slots) for _ in range(2))
+        return cls(parents, children, np.full(slots, -1), givens, connected)
 
     def p_value(self, x: int, y: int, given: NodeSet) -> float:
         slot = last(given) + 1
-        if self.starts[slot] != x or not same(given, self.givens[slot]):
+        if self.starts[slot] != x or not is_empty(given ^ self.givens[slot]):
             self.starts[slot] = x
-            assign(self.givens, slot, given)
-            assign(self.connected, slot, d_connected(self.parents, self.children, x, given))
+            self.givens[slot] = given
+            self.connected[slot] = d_connected(self.parents, self.children, x, given)
         return 0.0 if contains(self.connected[slot], y) else 1.0

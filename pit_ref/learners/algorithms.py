@@ -51,7 +51,13 @@ class Proposal(NamedTuple):
 
 @inlined
 def propose(
-    algorithm: Algorithm, graph: Graph, branches: Graph, old_triggers: PairTable, x: int, y: int, m: int
+    algorithm: Algorithm,
+    graph: Graph,
+    branches: Graph,
+    old_triggers: PairTable,
+    x: int,
+    y: int,
+    m: int,
 ) -> Proposal:
     """Line 7. `branches[y]` holds the neighbours of X that reach Y in G∖{X}."""
     nothing = no_nodes(graph)

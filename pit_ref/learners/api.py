@@ -11,7 +11,7 @@ from pit_ref.graphs.bits import contains
 from pit_ref.graphs.undirected import edges_of
 from pit_ref.independence.source import Source
 from pit_ref.learners.algorithms import DEFAULT_ALGORITHM, algorithm_named
-from pit_ref.learners.result import Result, Sepsets
+from pit_ref.learners.result import Pair, Result, Sepsets
 from pit_ref.learners.run import Options, Progress, Run
 
 ORIENTATIONS = ("robust", "paper")
@@ -81,7 +81,9 @@ def _as_source(data: Any, table_options: dict[str, Any]) -> Source:
 
 def _result(algorithm: str, run: Run) -> Result:
     source, names = run.source, run.source.nodes
-    directed, undirected, p_values = [], [], {}
+    directed: list[Pair] = []
+    undirected: list[Pair] = []
+    p_values = {}
     for x, y in edges_of(run.graph):
         pair = (names[y], names[x]) if contains(run.arrows[x], y) else (names[x], names[y])
         is_arrow = contains(run.arrows[x], y) or contains(run.arrows[y], x)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import jitable
-from pit_ref.graphs.bits import Graph, NodeSet, above, contains, members, minus, size
-from pit_ref.graphs.subsets import first_subset, next_subset
+from pit_ref.graphs.bits import Graph, NodeSet, above, contains, lowest, members, minus, size
+from pit_ref.graphs.subsets import next_subset
 
 # A survey tries sets up to this much larger than the one that first separated the pair.
 MARGIN = 1
@@ -43,7 +43,7 @@ def recorded_colliders(triples: list[Triple], sepsets: Sepsets) -> dict[Triple, 
 def surveyed_colliders(
     graph: Graph, sepsets: Sepsets, frozen: Sequence[Graph], alpha: float, survey: Survey
 ) -> dict[Triple, float]:
-    """By asking again: a collider's best separating set leaves z out, and its p-value is the weight.
+    """By asking again: a collider's best separating set leaves z out, and weighs its p-value.
 
     Which set a search meets first depends on the node order, but under a stable algorithm its size
     does not, and nothing else is used. The sets come from the neighbours that x and y ended with.
@@ -79,7 +79,7 @@ def best_p_values(examiner: Any, graph: Graph, rows: Any, best: np.ndarray) -> N
         for a, b in ((x, y), (y, x)):
             pool = minus(graph[a], b)
             for count in range(smallest, min(largest, size(pool)) + 1):
-                more, given = True, first_subset(pool, count)
+                more, given = True, lowest(pool, count)
                 while more:
                     side = 1 if contains(given, z) else 0
                     best[i, side] = max(best[i, side], examiner.p_value(a, b, given))

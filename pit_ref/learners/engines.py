@@ -8,7 +8,8 @@ import numpy as np
 
 from pit_ref.compiling.jit import Kernel
 from pit_ref.graphs.bits import Graph, NodeSet, node_set
-from pit_ref.graphs.wide import SparseTable, from_words, to_words, words_for
+from pit_ref.graphs.compiled.table import entries, sparse_tables
+from pit_ref.graphs.compiled.wide import empty_sets, from_sets, to_sets
 from pit_ref.independence.source import CompiledTest, Source
 from pit_ref.learners.algorithms import Algorithm
 from pit_ref.learners.colliders import best_p_values
@@ -17,7 +18,6 @@ from pit_ref.learners.memo import DictMemo, tree_memos
 from pit_ref.learners.skeleton import Search, search_level
 
 POLL_SECONDS = 0.1
-TABLE_BYTES = 1 << 30  # The most that stored separating sets may take
 
 _search_level = Kernel(search_level)
 _best_p_values = Kernel(best_p_values)
@@ -89,10 +89,11 @@ class CompiledEngine(Engine):
         super().__init__(*engine)
         self.n, threads = len(self.search.graph), len(tests)
         memos = tree_memos(self.n, threads, forgets)
-        self.examiners = [new_examiner(*own, *self._limits) for own in zip(tests, memos, strict=True)]
-        self._sepsets, self._old_triggers = self._tables(threads), self._tables(threads)
-        residues = [node_set(range(r, self.n, threads)) for r in range(threads)]
-        self._residues = to_words(residues, self.n)
+        self.examiners = [
+            new_examiner(test, memo, *self._limits) for test, memo in zip(tests, memos, strict=True)
+        ]
+        self._sepsets, self._old_triggers = (sparse_tables(self.n, threads) for _ in range(2))
+        self._residues = [node_set(range(r, self.n, threads)) for r in range(threads)]
         self._pool = ThreadPoolExecutor(threads)
 
     def prepare(self, surveys: bool) -> None:
@@ -105,17 +106,14 @@ class CompiledEngine(Engine):
         try:
             self._run(_search_level, [(search, m) for search in searches])
         finally:
-            edges = np.bitwise_or.reduce([search.graph for search in searches])
-            self.search.graph[:] = map(from_words, edges)
+            shares = [from_sets(search.graph) for search in searches]
+            self.search.graph[:] = map(sum, zip(*shares, strict=True))
 
     def sepsets(self) -> SetTable:
-        row_of, rows, _ = self._sepsets[0]
-        xs, ys = np.nonzero(row_of)
-        pairs = zip(xs.tolist(), ys.tolist(), strict=True)
-        return SetTable(zip(pairs, map(from_words, rows[row_of[xs, ys]]), strict=True))
+        return SetTable(entries(self._sepsets[0]))
 
     def survey(self, graph: Graph, rows: list[tuple[int, ...]]) -> np.ndarray:
-        table, words = np.array(rows, np.int64).reshape(-1, 5), to_words(graph, self.n)
+        table, words = np.array(rows, np.int64).reshape(-1, 5), to_sets(graph, self.n)
         owner = (table[:, 0] + table[:, 2]) % len(self.examiners)
         jobs = [
             (examiner, words, table[owner == t], np.zeros((np.sum(owner == t), 2)))
@@ -132,13 +130,18 @@ class CompiledEngine(Engine):
 
     def _shares(self) -> list[Search]:
         algorithm, threads = self.search.algorithm, len(self.examiners)
-        whole = to_words(self.search.graph, self.n)
+        whole = to_sets(self.search.graph, self.n)
         searches = []
         for t, examiner in enumerate(self.examiners):
-            share = whole & self._residues[(t - np.arange(self.n)) % threads]
+            owned = [
+                ys & self._residues[(t - x) % threads] for x, ys in enumerate(self.search.graph)
+            ]
+            share = to_sets(owned, self.n)
             graphs = share, whole if algorithm.stable else share
             tables = self._sepsets[t], self._old_triggers[t]
-            searches.append(Search(algorithm, examiner, *graphs, *tables, np.zeros_like(whole)))
+            searches.append(
+                Search(algorithm, examiner, *graphs, *tables, empty_sets(self.n, self.n))
+            )
         return searches
 
     def _run(self, kernel: Kernel, jobs: Sequence[tuple[Any, ...]]) -> None:
@@ -156,15 +159,6 @@ class CompiledEngine(Engine):
             self.halt[0] = True
             wait(futures)
             raise
-
-    def _tables(self, threads: int) -> list[SparseTable]:
-        width = words_for(self.n)
-        share = min(self.n * self.n, TABLE_BYTES // (8 * width * threads))
-        rows = np.empty((1 + share * threads, width), np.int64)
-        rows[0] = 0
-        row_of = np.zeros((self.n, self.n), np.int32)
-        bounds = [np.array([1 + t * share, 1 + (t + 1) * share]) for t in range(threads)]
-        return [SparseTable(row_of, rows, free) for free in bounds]
 
 
 def total(examiners: Sequence[Examiner], entry: int) -> int:

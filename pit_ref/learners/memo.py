@@ -6,7 +6,7 @@ import numpy as np
 
 from pit_ref.compiling.jit import record
 from pit_ref.graphs.bits import NodeSet, digest
-from pit_ref.graphs.wide import TableFull
+from pit_ref.graphs.compiled.table import TableFull, reserve
 
 # 24 bytes each, and memory is taken only as it fills.
 MAX_QUESTIONS = 60_000_000
@@ -65,8 +65,8 @@ def tree_memos(n: int, threads: int, forgets: bool) -> list[TreeMemo]:
     """One memo, as a handle for each thread with its own range of entries."""
     share = min(MAX_QUESTIONS // threads, n * n << min(n, 30)) + 1
     capacity = share * threads
-    links = np.zeros(n * n + 2 * capacity, np.int32)
-    digests, p_values = np.empty(capacity, np.int64), np.empty(capacity)
+    links = reserve(n * n + 2 * capacity, np.int32)
+    digests, p_values = reserve(capacity, np.int64), reserve(capacity, np.float64)
     cursors = np.zeros((threads, 16), np.int64)
     cursors[:, _END] = share * np.arange(1, threads + 1)
     cursors[:, _NEXT] = cursors[:, _END] - share + 1

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from pit_ref.compiling.jit import CORES
 from pit_ref.errors import InputError
 from pit_ref.graphs.bits import Graph, NodeSet, size
+from pit_ref.graphs.compiled.table import TableFull
 from pit_ref.graphs.dag import Edge
-from pit_ref.graphs.wide import TableFull
 from pit_ref.independence.source import Source
 from pit_ref.learners.algorithms import Algorithm
 from pit_ref.learners.colliders import recorded_colliders, surveyed_colliders, unshielded_triples
@@ -117,9 +117,9 @@ class Run:
         ):
             hub = self.source.nodes[max(range(self.n), key=lambda v: size(self.graph[v]))]
             raise InputError(
-                f"the search would not end: after level {m}, which removed no edge, a pair still has "
-                f"{widest} candidates, so 2^{widest} sets to try ({hub!r} has the most neighbours). "
-                f"{_ADVICE}"
+                f"the search would not end: after level {m}, which removed no edge, a pair still "
+                f"has {widest} candidates, so 2^{widest} sets to try ({hub!r} has the most "
+                f"neighbours). {_ADVICE}"
             )
 
     def _orient(self) -> None:
@@ -167,5 +167,3 @@ class Run:
         threads = self.options.threads or min(CORES, MAX_THREADS)
         others = min(threads, self.n) - 1 if self.algorithm.stable else 0
         return [first, *(self.source.compiled_test() for _ in range(others))]
-
-

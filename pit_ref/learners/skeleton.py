@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from pit_ref.compiling.jit import inlined
-from pit_ref.graphs.bits import Graph, NodeSet, PairTable, assign, members, size
-from pit_ref.graphs.subsets import first_subset, next_subset
+from pit_ref.graphs.bits import Graph, NodeSet, PairTable, lowest, members, size
+from pit_ref.graphs.subsets import next_subset
 from pit_ref.graphs.undirected import find_branches, make_complete, max_degree, remove_edge
 from pit_ref.learners.algorithms import Algorithm, Proposal, Rule, propose
 
@@ -38,7 +38,7 @@ def find_skeleton(search: Search, run_level: Callable[[Any, int], None]) -> None
     while max_degree(search.graph) > m:
         if search.algorithm.stable:
             for v in range(len(search.graph)):
-                assign(search.view, v, search.graph[v])
+                search.view[v] = search.graph[v]
         run_level(search, m)
         m += 1
 
@@ -68,7 +68,7 @@ def find_separator(
     """Try the proposed sets by size, then lexicographically, until one separates x and y."""
     examiner.begin(x, y, m, proposal)
     for count in range(proposal.smallest, min(m, size(proposal.candidates)) + 1):
-        more, subset = True, first_subset(proposal.candidates, count)
+        more, subset = True, lowest(proposal.candidates, count)
         while more:
             given = proposal.blockers | subset
             if examiner.independent(x, y, given):

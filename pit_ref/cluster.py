@@ -1,0 +1,51 @@
+"""Independent jobs, on this machine's cores or on a Dask cluster."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import TypeVar
+
+from pit_ref.errors import InputError
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+CONNECT_SECONDS = 5
+WORKER_SECONDS = 60
+
+
+def on_threads(
+    function: Callable[[Item], Answer], items: Iterable[Item], threads: int
+) -> Iterator[tuple[Item, Answer]]:
+    """Each item with its answer, as it finishes. For functions that release the GIL."""
+    pool = ThreadPoolExecutor(threads)
+    try:
+        pending = {pool.submit(function, item): item for item in items}
+        for future in as_completed(pending):
+            yield pending.pop(future), future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def completed(
+    function: Callable[[Item], Answer], items: Iterable[Item], scheduler: str
+) -> Iterator[tuple[Item, Answer]]:
+    """Each item once with its answer, as it finishes. Dask reruns the jobs of a lost worker."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
+    try:
+        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError:
+            raise InputError(f"the Dask scheduler at {scheduler} has no workers") from None
+        pending = {client.submit(function, item, pure=False): item for item in items}
+        try:
+            for future in distributed.as_completed(pending, loop=client.loop):
+                yield pending.pop(future), future.result()
+        except (distributed.KilledWorker, distributed.CancelledError, OSError) as error:
+            raise InputError(f"the Dask cluster at {scheduler} failed: {error}") from None

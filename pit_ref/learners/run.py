@@ -99,7 +99,7 @@ class Run:
     def _run_level(self, search: Search, m: int) -> None:
         self.level = m
         if self.algorithm.stable:
-            self.frozen.append(tuple(search.view))
+            self.frozen.append(tuple(search.basis))
         self._poll()
         # Past the size limit the level still starts: if it has no question, nothing was cut short.
         self.engine.halt[0] |= m > self.max_size

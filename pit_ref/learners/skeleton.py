@@ -24,7 +24,7 @@ class Search(NamedTuple):
     algorithm: Algorithm
     examiner: Questioned
     graph: Graph  # G: the edges not yet removed
-    view: Graph  # What line 7 reads: G itself, or a stable algorithm's frozen copy
+    basis: Graph  # What line 7 reads: G itself, or a stable algorithm's frozen copy
     sepsets: PairTable  # [x, y] with x < y
     old_triggers: PairTable  # W̄ of Algorithm 5
     branches: Graph  # Room for `find_branches`
@@ -38,21 +38,21 @@ def find_skeleton(search: Search, run_level: Callable[[Any, int], None]) -> None
     while max_degree(search.graph) > m:
         if search.algorithm.stable:
             for v in range(len(search.graph)):
-                search.view[v] = search.graph[v]
+                search.basis[v] = search.graph[v]
         run_level(search, m)
         m += 1
 
 
 @inlined
 def search_level(search: Search, m: int) -> None:
-    algorithm, examiner, graph, view, sepsets, old_triggers, branches = search
+    algorithm, examiner, graph, basis, sepsets, old_triggers, branches = search
     for x in range(len(graph)):
-        if size(view[x]) <= m:
+        if size(basis[x]) <= m:
             continue  # Too few neighbours for any rule to propose a set, now or later.
         if m > 0 and algorithm.rule is not Rule.PC:
-            find_branches(view, x, branches)  # Only X's edges change now, so once is enough.
+            find_branches(basis, x, branches)  # Only X's edges change now, so once is enough.
         for y in members(graph[x]):
-            proposal = propose(algorithm, view, branches, old_triggers, x, y, m)
+            proposal = propose(algorithm, basis, branches, old_triggers, x, y, m)
             found, given = find_separator(examiner, x, y, m, proposal)
             if found:
                 remove_edge(graph, x, y)

@@ -59,9 +59,9 @@ def run_and_judge(algorithm: Algorithm, oracle: Any, work: Workspace, facts: np.
         for x in range(len(work.graph)):
             for y in range(len(work.graph)):
                 work.old_triggers[x, y] = 0
-    view = work.frozen if algorithm.stable else work.graph
+    basis = work.frozen if algorithm.stable else work.graph
     search = Search(
-        algorithm, oracle, work.graph, view, work.sepsets, work.old_triggers, work.branches
+        algorithm, oracle, work.graph, basis, work.sepsets, work.old_triggers, work.branches
     )
     find_skeleton(search, search_level)
     orient(work.graph, work.sepsets, work.arrows)

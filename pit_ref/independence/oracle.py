@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import record
-from pit_ref.errors import InputError
-from pit_ref.graphs.bits import Graph, NodeSet, contains, is_empty, last, node_set
+from pit_ref.graphs.bits import Graph, NodeSet, contains, is_empty, last
 from pit_ref.graphs.compiled.wide import to_sets
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.dseparation import d_connected
@@ -34,21 +33,10 @@ class Oracle(Source):
     def __init__(self, dag: "nx.DiGraph | Dag") -> None:
         self.dag = dag if isinstance(dag, Dag) else Dag.from_networkx(dag)
         self.nodes = tuple(range(dag.n) if isinstance(dag, Dag) else dag)
-        self._index = {name: v for v, name in enumerate(self.nodes)}
 
     def independent(self, x: Hashable, y: Hashable, given: Iterable[Hashable] = ()) -> bool:
         """Whether `given` d-separates x and y."""
-        given = list(given)
-        for name in (x, y, *given):
-            if name not in self._index:
-                raise InputError(f"unknown node {name!r}")
-        if x == y:
-            raise InputError(f"{x!r} is tested against itself")
-        for name in (x, y):
-            if name in given:
-                raise InputError(f"{name!r} is both tested and in the conditioning set")
-        index = self._index
-        return self.dag.separated(index[x], index[y], node_set(index[name] for name in given))
+        return self.dag.separated(*self.question(x, y, given))
 
     def p_value(self, x: int, y: int, given: NodeSet) -> float:
         return float(self.dag.separated(x, y, given))

@@ -1,10 +1,12 @@
 """What a learner needs from an oracle, a user's function or a table of data."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import Any, Protocol
 
-from pit_ref.graphs.bits import NodeSet
+from pit_ref.errors import InputError
+from pit_ref.graphs.bits import NodeSet, node_set
 
 
 class CompiledTest(Protocol):
@@ -33,3 +35,22 @@ class Source(ABC):
     def describe(self, tests: Sequence[CompiledTest]) -> tuple[dict[str, Any], list[str]]:
         """Settings and notes for the result, once these tests have been used."""
         return {}, []
+
+    def question(
+        self, x: Hashable, y: Hashable, given: Iterable[Hashable]
+    ) -> tuple[int, int, NodeSet]:
+        """From names to positions, refusing a question that has no meaning."""
+        given, index = list(given), self._index
+        for name in (x, y, *given):
+            if name not in index:
+                raise InputError(f"unknown node {name!r}")
+        if x == y:
+            raise InputError(f"{x!r} is tested against itself")
+        for name in (x, y):
+            if name in given:
+                raise InputError(f"{name!r} is both tested and in the conditioning set")
+        return index[x], index[y], node_set(index[name] for name in given)
+
+    @cached_property
+    def _index(self) -> dict[Hashable, int]:
+        return {name: v for v, name in enumerate(self.nodes)}

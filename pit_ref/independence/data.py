@@ -1,0 +1,170 @@
+"""Answers from a table of data, by a statistical test."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from importlib import import_module
+from inspect import signature
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from pit_ref.compiling.jit import Kernel
+from pit_ref.errors import InputError, require_choice
+from pit_ref.graphs.bits import Graph, NodeSet, members
+from pit_ref.graphs.compiled.wide import to_sets
+from pit_ref.independence.family import Family, Outcome
+from pit_ref.independence.redundancy import CONSTANT, find_originals
+from pit_ref.independence.screened import (
+    COMPUTED,
+    FEWEST_ROWS,
+    MOST_ROWS,
+    TOO_LITTLE_DATA,
+    Screened,
+)
+from pit_ref.independence.source import Source
+from pit_ref.independence.table import as_table
+
+# Each test's `Family`, as a module of this package and a class, imported only when it is used.
+FAMILIES = {
+    "chi-square": ("categorical", "ChiSquare"),
+    "g-square": ("categorical", "GSquare"),
+}
+TESTS = ("auto", *FAMILIES)
+
+# What "auto" means, by the kinds of column.
+AUTOMATIC = {
+    ("categorical",): "g-square",
+    ("continuous",): "fisher-z",
+    ("categorical", "continuous"): "mixed",
+}
+
+MIN_ROWS = 5
+
+
+class DataTest(Source):
+    """A test of independence on a pandas or Polars frame, or a 2-D array.
+
+    test: one of `TESTS`. "auto" chooses by the kinds of column, and `.test` names its choice.
+    alpha: a p-value above it means independent. Each test has a default.
+    table_options: `categorical`, `continuous`, `columns` and `drop`, as for `as_table`.
+    """
+
+    statistical = True
+
+    def __init__(
+        self, data: Any, test: str = "auto", alpha: float | None = None, **table_options: Any
+    ) -> None:
+        require_choice("test", test, TESTS)
+        if alpha is not None and not (isinstance(alpha, Real) and 0 < float(alpha) < 1):
+            raise InputError(f"alpha must be a number between 0 and 1, exclusive, not {alpha!r}")
+        for option in table_options:
+            require_choice(
+                "option", option, ["test", "alpha", *[*signature(as_table).parameters][1:]]
+            )
+        self.table = table = as_table(data, **table_options)
+        if table.n_rows < MIN_ROWS:
+            raise InputError(f"too few rows: a test needs {MIN_ROWS}, and there are {table.n_rows}")
+        self.nodes = tuple(table.names)
+
+        self.originals = find_originals(table.names, table.columns, table.levels)
+        kinds = {
+            name: "categorical" if levels else "continuous"
+            for name, levels, original in zip(self.nodes, table.levels, self.originals, strict=True)
+            if original != CONSTANT
+        }
+        self.test = _automatic(kinds) if test == "auto" else test
+        self.family = _family_for(self.test, kinds)(table)
+        if self.family.columns is not table.columns:
+            self.originals = find_originals(table.names, self.family.columns, table.levels)
+        self.alpha = self.family.alpha if alpha is None else float(alpha)
+
+    def outcome(self, x: Hashable, y: Hashable, given: Iterable[Hashable] = ()) -> Outcome:
+        """The statistic, degrees of freedom, p-value and rows of one test, by column names."""
+        a, b, others = self.question(x, y, given)
+        for v in (a, b, *members(others)):
+            if self.originals[v] == CONSTANT:
+                raise InputError(f"{self.nodes[v]!r} is constant, so it cannot be tested")
+        return _one_outcome(self._own.tester, a, b, to_sets([others], len(self.nodes)))
+
+    def p_value(self, x: int, y: int, given: NodeSet) -> float:
+        return _one_p_value(self._own, x, y, to_sets([given], len(self.nodes)))
+
+    def compiled_test(self) -> Screened:
+        return Screened.around(self.family.tester(), self.originals)
+
+    def describe(self, tests: Sequence[Any]) -> tuple[dict[str, Any], list[str]]:
+        if not tests:  # The interpreted loop asked `p_value`. The next run counts afresh.
+            tests = [self._own]
+            del self._own
+        tally, table = np.array([test.tally for test in tests]), self.table
+        computed, too_little = (int(tally[:, entry].sum()) for entry in (COMPUTED, TOO_LITTLE_DATA))
+        rows = [int(tally[:, FEWEST_ROWS].min()), int(tally[:, MOST_ROWS].max())]
+        rows = rows if computed else [table.n_rows] * 2
+        pairs = [(self.nodes[v], self.originals[v], v) for v in range(len(self.nodes))]
+        constants = [name for name, original, _ in pairs if original == CONSTANT]
+        copies = [(name, self.nodes[o]) for name, o, v in pairs if o not in (CONSTANT, v)]
+        settings = {
+            "test": self.test,
+            "alpha": self.alpha,
+            "rows": table.n_rows,
+            "rows_used": rows,
+            "too_little_data": too_little,
+            "constant": constants,
+            "copies": copies,
+        }
+        notes = [*table.notes, *_redundancy_notes(constants, copies)]
+        if rows[0] < table.n_rows:
+            notes.append(
+                "Values are missing, so each test used the rows complete for its own variables: "
+                f"{rows[0]:,} to {rows[1]:,} of {table.n_rows:,}."
+            )
+        if too_little:
+            notes.append(
+                f"{too_little:,} of {computed:,} tests had too little data "
+                f"({self.family.too_little_data}). Such a test removes no edge."
+            )
+        return settings, notes + self.family.notes([test.tester for test in tests])
+
+    @cached_property
+    def _own(self) -> Screened:
+        return self.compiled_test()
+
+
+def _automatic(kinds: dict[Hashable, str]) -> str:
+    return AUTOMATIC[tuple(sorted(set(kinds.values()))) or ("categorical",)]
+
+
+def _family_for(test: str, kinds: dict[Hashable, str]) -> type[Family]:
+    require_choice("test", test, TESTS)
+    module, name = FAMILIES[test]
+    family = getattr(import_module(f"pit_ref.independence.{module}"), name)
+    for column, kind in kinds.items():
+        if kind not in family.kinds:
+            raise InputError(
+                f"the test {test} needs {family.kinds[0]} columns, but {column!r} is {kind}: "
+                f"use the test {_automatic(kinds)}, or declare the column {family.kinds[0]}"
+            )
+    return family
+
+
+def _redundancy_notes(constants: list[Hashable], copies: list[tuple[Any, Any]]) -> list[str]:
+    notes = []
+    if constants:
+        notes.append(f"Constant, so left without edges: {', '.join(map(str, constants))}.")
+    if copies:
+        listed = ", ".join(f"{copy} is a copy of {original}" for copy, original in copies)
+        notes.append(
+            f"{listed}. A copy is joined only to its original, whose edges may belong to either."
+        )
+    return notes
+
+
+@Kernel
+def _one_outcome(tester: Any, x: int, y: int, given: Graph) -> Outcome:
+    return tester.outcome(x, y, given[0])
+
+
+@Kernel
+def _one_p_value(test: Screened, x: int, y: int, given: Graph) -> float:
+    return test.p_value(x, y, given[0])

@@ -1,0 +1,48 @@
+"""What a statistical test implements to be offered by `DataTest`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
+
+import numpy as np
+
+from pit_ref.graphs.bits import NodeSet
+
+if TYPE_CHECKING:
+    from pit_ref.independence.table import Table
+
+
+class Outcome(NamedTuple):
+    statistic: float
+    df: float
+    p_value: float
+    rows: int  # Those complete for the variables of this question
+    enough: bool  # If not, there is too little data to say, and a learner keeps the edge.
+
+
+class Tester(Protocol):
+    """A `record` with its own scratch space, so one for each thread."""
+
+    def outcome(self, x: int, y: int, given: NodeSet) -> Outcome:
+        """x is the loop's outer node. No constant column or copy is ever asked about."""
+
+
+class Family(ABC):
+    """One kind of test, prepared for one table. Constant columns may be of either kind."""
+
+    kinds: ClassVar[tuple[str, ...]]  # The columns it suits: "categorical", "continuous" or both
+    alpha: ClassVar[float] = 0.01  # The default
+    too_little_data: ClassVar[str]  # Completes "... tests had too little data (...)"
+
+    def __init__(self, table: "Table") -> None:
+        self.table = table
+        # Copies are sought among these. A test that transforms its columns puts the result here.
+        self.columns: Sequence[np.ndarray] = table.columns
+
+    @abstractmethod
+    def tester(self) -> Tester:
+        """A fresh one, which shares the prepared data with the others."""
+
+    def notes(self, testers: Sequence[Tester]) -> list[str]:
+        """Anything more to tell the user, once these have been used."""
+        return []

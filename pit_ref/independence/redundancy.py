@@ -1,0 +1,123 @@
+"""Columns that add nothing: constants, and copies of another column.
+
+Given its copy, a column is independent of everything, so a search that conditioned on copies would
+remove the real edges of both.
+"""
+
+import math
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pit_ref.compiling.jit import Kernel, record
+
+CONSTANT = -1
+
+# A line that leaves less than this share of the variance, and less than one row's, makes a copy.
+MAX_UNEXPLAINED = 1e-4
+
+
+def find_originals(
+    names: Sequence[Hashable], columns: Sequence[np.ndarray], levels: Sequence[int]
+) -> np.ndarray:
+    """For each column: CONSTANT, the column that it copies, or else itself.
+
+    Of several alike, the original has the most values, then the shortest name, then the first in
+    the alphabet. Column order plays no part.
+    """
+    originals = np.full(len(names), CONSTANT)
+    ranks = {}
+    for v, column in enumerate(columns):
+        values = _observed(column, levels[v])
+        if len(values) and values.min() < values.max():
+            ranks[v] = -len(values), len(str(names[v])), str(names[v])
+    ranked = sorted(ranks, key=ranks.__getitem__)
+    observed = np.array([-ranks[v][0] if v in ranks else 0 for v in range(len(names))])
+    for kind, is_categorical in ((_Recodings, True), (_Lines, False)):
+        group = np.array([v for v in ranked if bool(levels[v]) == is_categorical], int)
+        found = np.arange(len(group))
+        if len(group) > 1:
+            _match_copies(kind.of([columns[v] for v in group]), observed[group], found)
+        originals[group] = group[found]
+    return originals
+
+
+def _observed(column: np.ndarray, levels: int) -> np.ndarray:
+    if column.min() >= (0 if levels else -math.inf):  # Neither -1 nor NaN passes.
+        return column
+    return column[column >= 0 if levels else ~np.isnan(column)]
+
+
+@Kernel
+def _match_copies(columns: Any, observed: np.ndarray, originals: np.ndarray) -> None:
+    """A copy agrees with its original wherever both have a value, which is in most of its rows."""
+    for b in range(len(originals)):
+        for a in range(b):
+            if originals[a] == a and 2 * columns.agreeing_rows(a, b) > observed[b]:
+                originals[b] = a
+                break
+
+
+@record
+class _Recodings(NamedTuple):
+    """Categorical columns agree when their categories pair off one to one."""
+
+    codes: np.ndarray
+    partners: np.ndarray  # [0, category of a] and [1, category of b]: its match in the other
+    stamps: np.ndarray  # The comparison in which each partner was set
+
+    @classmethod
+    def of(cls, columns: list[np.ndarray]) -> "_Recodings":
+        most = max(int(column.max()) for column in columns) + 1
+        codes = np.array(columns, np.int8 if most < 128 else np.int32)
+        return cls(codes, np.zeros((2, most), int), np.zeros((2, most), int))
+
+    def agreeing_rows(self, a: int, b: int) -> int:
+        codes, partners, stamps = self
+        stamp, rows, categories = b * len(codes) + a, 0, 0
+        for row in range(codes.shape[1]):
+            i, j = codes[a, row], codes[b, row]
+            if i < 0 or j < 0:
+                continue
+            if stamps[0, i] != stamp and stamps[1, j] != stamp:
+                stamps[0, i] = stamps[1, j] = stamp
+                partners[0, i], partners[1, j] = j, i
+                categories += 1
+            elif stamps[0, i] != stamp or partners[0, i] != j:
+                return 0
+            rows += 1
+        return rows if categories > 1 else 0
+
+
+@record
+class _Lines(NamedTuple):
+    """Continuous columns agree when they lie on a line."""
+
+    scores: np.ndarray  # Standardised
+
+    @classmethod
+    def of(cls, columns: list[np.ndarray]) -> "_Lines":
+        scores = np.empty((len(columns), len(columns[0])), np.float32)
+        for v, column in enumerate(columns):
+            values = _observed(column, 0)
+            centred = column - values.mean()
+            scores[v] = centred / np.fmax.reduce(np.abs(centred))
+            values = _observed(scores[v], 0)
+            scores[v] /= math.sqrt(values @ values / len(values))
+        return cls(scores)
+
+    def agreeing_rows(self, a: int, b: int) -> int:
+        scores = self.scores
+        allowed = min(MAX_UNEXPLAINED * scores.shape[1], 1.0)
+        n = su = sv = suu = svv = suv = uu = vv = uv = 0.0
+        for row in range(scores.shape[1]):
+            u, v = np.float64(scores[a, row]), np.float64(scores[b, row])
+            if math.isnan(u + v):
+                continue
+            n, su, sv = n + 1, su + u, sv + v
+            suu, svv, suv = suu + u * u, svv + v * v, suv + u * v
+            uu, vv, uv = n * suu - su * su, n * svv - sv * sv, n * suv - su * sv
+            if uu * vv - uv * uv > allowed * n * uu > 0:  # The residual only grows with more rows.
+                return 0
+        return int(n) if n > 2 and uv * uv > (1 - MAX_UNEXPLAINED) * uu * vv > 0 else 0

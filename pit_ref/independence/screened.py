@@ -1,0 +1,46 @@
+"""Stands between a learner and a statistical test: deals with redundant columns, and keeps count."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pit_ref.compiling.jit import record
+from pit_ref.graphs.bits import NodeSet, contains, members
+from pit_ref.independence.redundancy import CONSTANT
+
+# The entries of `Screened.tally`.
+COMPUTED, TOO_LITTLE_DATA, FEWEST_ROWS, MOST_ROWS = range(4)
+
+
+@record
+class Screened(NamedTuple):
+    """A constant is independent of everything. A copy is taken as an effect of its original."""
+
+    tester: Any
+    originals: np.ndarray
+    tally: np.ndarray
+
+    @classmethod
+    def around(cls, tester: Any, originals: np.ndarray) -> "Screened":
+        tally = np.zeros(16, np.int64)  # Spare entries keep two threads off one cache line.
+        tally[FEWEST_ROWS] = np.iinfo(np.int64).max
+        return cls(tester, originals, tally)
+
+    def p_value(self, x: int, y: int, given: NodeSet) -> float:
+        originals, tally = self.originals, self.tally
+        a, b = originals[x], originals[y]
+        if a == CONSTANT or b == CONSTANT or contains(given, a) or contains(given, b):
+            return 1.0
+        if a == b:
+            return 0.0
+        for v in members(given):
+            if originals[v] != v:
+                return 0.0
+        outcome = self.tester.outcome(a, b, given)
+        tally[COMPUTED] += 1
+        tally[FEWEST_ROWS] = min(tally[FEWEST_ROWS], outcome.rows)
+        tally[MOST_ROWS] = max(tally[MOST_ROWS], outcome.rows)
+        if outcome.enough:
+            return outcome.p_value
+        tally[TOO_LITTLE_DATA] += 1
+        return 0.0

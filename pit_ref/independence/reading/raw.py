@@ -1,0 +1,64 @@
+"""Columns as their source holds them, before any type is decided, and the limits on size."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pit_ref.errors import InputError
+
+MAX_COLUMNS = 10_000
+MAX_ROWS = 50_000_000
+MAX_CELLS = 1_000_000_000
+MAX_LEVELS = 1_000
+
+
+class Labelled(NamedTuple):
+    """Text, as positions in `labels`; -1 is an empty cell."""
+
+    codes: np.ndarray
+    labels: Sequence[str]
+    declared: bool = False  # The source calls them categories, so no label is reinterpreted.
+
+
+class Unusable(NamedTuple):
+    """A column to set aside."""
+
+    reason: str
+
+
+class BadCell(Exception):
+    """A value that cannot be used. It counts only if its column is chosen."""
+
+    def __init__(self, row: int, problem: str) -> None:
+        self.row, self.problem = row, problem
+
+
+RawColumn = np.ndarray | Labelled | Unusable | BadCell
+
+
+class RawTable(NamedTuple):
+    names: Sequence[Hashable]
+    columns: Sequence[RawColumn]
+    n_rows: int
+    notes: Sequence[str] = ()
+    row_word: str = "row"
+    first_row: int = 0  # What the source calls its first row of data
+
+    def place(self, name: Hashable, row: int) -> str:
+        return f"{self.row_word} {self.first_row + row}, column {name!r}"
+
+
+def require_size(n_rows: int, n_columns: int) -> None:
+    sizes = (
+        (n_columns, MAX_COLUMNS, "columns"),
+        (n_rows, MAX_ROWS, "rows"),
+        (n_rows * n_columns, MAX_CELLS, "cells"),
+    )
+    for size, limit, unit in sizes:
+        if size > limit:
+            raise InputError(f"the table is past the limit of {limit:,} {unit}")
+
+
+def code_type(n_levels: int) -> type[np.signedinteger]:
+    return np.int8 if n_levels <= 127 else np.int16 if n_levels <= 32_767 else np.int32

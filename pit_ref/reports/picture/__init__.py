@@ -1,0 +1,1 @@
+"""Graphs as shapes, and shapes as SVG or PNG."""

@@ -2,7 +2,7 @@ import PitRef.Dag
 
 /-! # The paper's vocabulary
 
-With `Dag.lean` and `Model/`, this is all that `Statements.lean` refers to. A set of nodes is a
+`Statements.lean` rests on this file, `Dag.lean` and the executable model. A set of nodes is a
 predicate, and `[a, b] <:+: t` says that `a` and `b` are consecutive in the list `t`.
 -/
 
@@ -28,6 +28,10 @@ structure Trail (G : Dag n) (x y : Fin n) (t : List (Fin n)) : Prop where
   last : t.getLast? = some y
   linked : ∀ a b, [a, b] <:+: t → Adjacent G a b
   distinct : t.Nodup
+
+/-- `v` lies on the trail `t` and is neither of its ends `x` and `y`. -/
+def Interior (x y : Fin n) (t : List (Fin n)) (v : Fin n) : Prop :=
+  v ∈ t ∧ v ≠ x ∧ v ≠ y
 
 /-- Definition 5: every collider on `t` has a descendant in `Z`, and no other interior node is
 in `Z`. -/
@@ -74,6 +78,10 @@ holds two consecutive nodes of every trail between them that runs through a comp
 def Blocking (G : Dag n) (x y : Fin n) (S : Fin n → Prop) : Prop :=
   ¬ S x ∧ ¬ S y ∧
     ∀ t, Trail G x y t → ∀ v ∈ t, ∀ s, S s → SameComponent G x y v s → HoldsLink S t
+
+/-- The undirected graph `g` has every edge of the skeleton of `G`. -/
+def Covers (g : Fin n → Fin n → Bool) (G : Dag n) : Prop :=
+  ∀ a b, Adjacent G a b → g a b = true
 
 /-- The skeleton has no cycle: the only trail between adjacent nodes is their edge. -/
 def Forest (G : Dag n) : Prop :=

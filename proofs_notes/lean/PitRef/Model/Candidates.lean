@@ -38,6 +38,14 @@ inductive Algorithm
   | pc | pcStable | pit | pitStable | bpit | optBpit | bpitPrinted | optBpitPrinted
   deriving DecidableEq
 
+/-- Algorithms 2 and 5 with the size window as the paper prints it. -/
+abbrev Algorithm.Printed (algorithm : Algorithm) : Prop :=
+  algorithm = .bpitPrinted ∨ algorithm = .optBpitPrinted
+
+/-- The four forms of BPIT. -/
+abbrev Algorithm.Blocks (algorithm : Algorithm) : Prop :=
+  algorithm = .bpit ∨ algorithm = .optBpit ∨ algorithm.Printed
+
 /-- At level `m`, ask `always ∪ U` for each `U ⊆ pool` of size `m - credit` to `m`. -/
 structure Candidates (n : Nat) where
   always : List (Fin n) := []

@@ -1,0 +1,31 @@
+import PitRef.Meek.Rules
+import PitRef.Model.Search
+
+/-! # A whole run: the search, then the orientation rules -/
+
+namespace PitRef
+
+variable {n : Nat}
+
+/-- What a run returns. An edge of the skeleton without an arrow is undirected. -/
+structure Result (n : Nat) where
+  skeleton : Graph n
+  arrows : List (Fin n × Fin n)
+  sepsets : Table n (Option (List (Fin n)))
+  asked : List (Question n)
+
+def learn (algorithm : Algorithm) (test : Test n) : Result n :=
+  let s := search algorithm test
+  { skeleton := s.graph, arrows := Meek.orient s.graph s.inSepset,
+    sepsets := s.sepsets, asked := s.asked }
+
+/-- The result has the skeleton of `G`, and just the arrows that all equivalent DAGs share. -/
+def Result.IsCpdagOf (result : Result n) (G : Dag n) : Prop :=
+  (∀ a b, result.skeleton a b = true ↔ Adjacent G a b) ∧
+    ∀ a b, (a, b) ∈ result.arrows ↔ Compelled G a b
+
+/-- The number of tests that the algorithm runs under the oracle of `G`. -/
+def tests (algorithm : Algorithm) (G : Dag n) : Nat :=
+  (learn algorithm (oracle G)).asked.length
+
+end PitRef

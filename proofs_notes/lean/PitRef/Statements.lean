@@ -1,0 +1,185 @@
+import PitRef.Search.Cpdag
+import PitRef.Search.FewerTests
+import PitRef.Search.Forests
+import PitRef.Separation.Equivalence
+import PitRef.Witnesses
+
+/-! # What is proved, in the paper's numbering
+
+The terms are defined in `Dag.lean`, `Definitions.lean` and `Model/`. By the paper's Assumption 1,
+independence is d-separation in a DAG `G`, here on any number `n` of nodes.
+-/
+
+namespace PitRef
+
+variable {n : Nat} {G H : Dag n} {algorithm : Algorithm} {x y z : Fin n} {t : List (Fin n)}
+  {S Z : Fin n → Prop}
+
+/-! ## Definition 5 -/
+
+/-- Separation by trails is separation by walks. -/
+theorem dSeparated_iff_no_open_walk :
+    DSeparated G x y Z ↔ ¬ Z x ∧ ¬ Z y ∧ ∀ into, ¬ OpenWalk G Z x y into :=
+  dSeparated_iff_walks
+
+theorem oracle_decides_dSeparation (given : List (Fin n)) :
+    oracle G x y given = true ↔ DSeparated G x y (· ∈ given) :=
+  oracle_iff
+
+/-- Verma and Pearl: the P-maps of one distribution are the DAGs that share a skeleton and
+immoralities. -/
+theorem equivalent_iff_same_dSeparations :
+    Equivalent G H ↔ ∀ x y Z, DSeparated G x y Z ↔ DSeparated H x y Z :=
+  ⟨fun same _ _ _ => ⟨Equivalent.dSeparated (by grind [Equivalent]), same.dSeparated⟩,
+    equivalent_of_same_dSeparations⟩
+
+/-! ## Lemmas 1 and 2 -/
+
+theorem nonadjacent_iff_some_set_separates (ne : x ≠ y) :
+    ¬ Adjacent G x y ↔ ∃ Z, DSeparated G x y Z :=
+  not_adjacent_iff_separable ne
+
+theorem nonadjacent_iff_parents_separate (ne : x ≠ y) :
+    ¬ Adjacent G x y ↔ DSeparated G x y (G.edge · x) ∨ DSeparated G y x (G.edge · y) :=
+  not_adjacent_iff_of (separated := fun x y => DSeparated G x y (G.edge · x)) ne
+    (fun _ _ h => h.not_adjacent)
+    fun _ _ ne apart above => dSeparated_of_parents ne apart above (fun _ => id) fun _ h => h.1
+
+/-- Section 3.1: Lemma 2 with only the essential parents. -/
+theorem nonadjacent_iff_essential_parents_separate (ne : x ≠ y) : ¬ Adjacent G x y ↔
+    DSeparated G x y (EssentialParent G x y) ∨ DSeparated G y x (EssentialParent G y x) :=
+  not_adjacent_iff_of (separated := fun x y => DSeparated G x y (EssentialParent G x y)) ne
+    (fun _ _ h => h.not_adjacent)
+    fun _ _ ne apart above => dSeparated_of_parents ne apart above (fun _ h => h.1) fun _ => id
+
+/-- Section 3.1 defines the essential parents twice, and the definitions agree. -/
+theorem essential_iff_parent_on_covering_trail :
+    EssentialParent G x y z ↔ G.edge z x = true ∧ ∃ t, Trail G x y t ∧ Interior x y t z :=
+  essentialParent_iff
+
+/-! ## Lemma 3 -/
+
+/-- A long covering trail is inactive once (i) one well-chosen interior node, (ii) any two
+consecutive ones or (iii) all of them are observed, whatever else is. -/
+theorem long_trails_can_be_blocked (trail : Trail G x y t) (long : 4 ≤ t.length) :
+    (∃ v, Interior x y t v ∧ ∀ Z, Z v → ¬ Active G Z t) ∧
+    (∀ Z, HoldsLink (fun v => Interior x y t v ∧ Z v) t → ¬ Active G Z t) ∧
+    (∀ Z, (∀ v, Interior x y t v → Z v) → ¬ Active G Z t) := by
+  obtain ⟨v, interior, blocks⟩ := trail.exists_interior_blocker long
+  exact ⟨⟨v, interior, blocks⟩,
+    fun _ ⟨_, _, link, a, b⟩ =>
+      not_active_of_link trail link (by grind [Interior]) (by grind [Interior]) a.2 b.2,
+    fun Z all => blocks Z (all v interior)⟩
+
+/-! ## Lemma 4 -/
+
+/-- Refuted: the essential parents with an off-path set are a separator by Definition 4, and they
+can fail to separate from both ends. -/
+theorem off_path_separator_can_fail : ∃ (G : Dag 5) (x y : Fin 5) (O : Fin 5 → Prop),
+    x ≠ y ∧ ¬ Adjacent G x y ∧ OffPath G x y O ∧ OffPath G y x O ∧
+    ¬ DSeparated G x y (fun v => EssentialParent G x y v ∨ O v) ∧
+    ¬ DSeparated G y x (fun v => EssentialParent G y x v ∨ O v) :=
+  open Witness in
+  ⟨openedCollider, 0, 3, (· = 4), by decide, by decide,
+    openedCollider_offPath (by decide), openedCollider_offPath (by decide),
+    openedCollider_connected (by decide), openedCollider_connected (by decide)⟩
+
+/-- Corrected: from an end that is no ancestor of the other, the essential parents separate
+together with any blocking set. -/
+theorem essential_parents_with_blocking_set_separate (ne : x ≠ y) (apart : ¬ Adjacent G x y)
+    (above : ¬ Descendant G x y) (blocking : Blocking G x y S) :
+    DSeparated G x y fun v => EssentialParent G x y v ∨ S v :=
+  dSeparated_of_blocking ne apart above blocking (fun _ => .inr) (fun _ h => h.symm.imp id (·.1))
+    fun _ _ _ essential => .inl (.inl essential)
+
+/-- The same in the form of the paper's Lemma 4. -/
+theorem nonadjacent_iff_corrected_separators_separate (ne : x ≠ y) : ¬ Adjacent G x y ↔
+    (∀ S, Blocking G x y S → DSeparated G x y fun v => EssentialParent G x y v ∨ S v) ∨
+    (∀ S, Blocking G y x S → DSeparated G y x fun v => EssentialParent G y x v ∨ S v) :=
+  not_adjacent_iff_of ne
+    (separated := fun x y =>
+      ∀ S, Blocking G x y S → DSeparated G x y fun v => EssentialParent G x y v ∨ S v)
+    (fun _ _ h => (h _ blocking_empty).not_adjacent)
+    fun _ _ ne apart above _ => essential_parents_with_blocking_set_separate ne apart above
+
+/-- Algorithm 4's `B` is a blocking set, however many false edges are left. -/
+theorem algorithm4_finds_blocking_set {g : Graph n} (covers : Covers g G) :
+    Blocking G x y (· ∈ blockers g x y) :=
+  blockers_blocking covers
+
+/-! ## Theorem 1 -/
+
+/-- The model's limit of `n` levels never cuts a search short: only line 4 stops it. -/
+theorem search_stops_by_the_degree_rule (test : Test n) (extra : Nat) :
+    searchFrom algorithm test (extra + n) 0 {} = search algorithm test :=
+  searchFrom_more_fuel (Nat.le_refl n) extra
+
+/-- Soundness, for all eight algorithms. -/
+theorem true_edges_are_kept (edge : Adjacent G x y) :
+    (learn algorithm (oracle G)).skeleton x y = true :=
+  (search_sound algorithm G).covers x y edge
+
+/-- Completeness, for PC, PIT, their stable forms, and the repaired BPIT and Opt-BPIT. -/
+theorem false_edges_are_removed (repaired : ¬ algorithm.Printed) (apart : ¬ Adjacent G x y) :
+    (learn algorithm (oracle G)).skeleton x y = false :=
+  Bool.eq_false_iff.2 (mt (search_graph_iff (absurd · repaired)).1 apart)
+
+/-- The middle of an unshielded triple is outside the separating set just when it is a collider. -/
+theorem sepsets_reveal_colliders (repaired : ¬ algorithm.Printed) (ne : x ≠ y)
+    (xz : Adjacent G x z) (yz : Adjacent G y z) (apart : ¬ Adjacent G x y) :
+    (search algorithm (oracle G)).inSepset x y z = false ↔ Immorality G x z y :=
+  search_inSepset_iff (absurd · repaired) ne xz yz apart
+
+/-- Meek's rules are sound and complete: from the true skeleton and colliders they draw just the
+arrows that all equivalent DAGs share. -/
+theorem meek_rules_draw_the_compelled_arrows {g : Graph n} {inSepset : Fin n → Fin n → Fin n → Bool}
+    (skeleton : ∀ a b, g a b = true ↔ Adjacent G a b)
+    (colliders : ∀ a b c, a < b → Adjacent G a c → Adjacent G b c → ¬ Adjacent G a b →
+      (inSepset a b c = false ↔ Immorality G a c b)) :
+    (x, y) ∈ Meek.orient g inSepset ↔ Compelled G x y :=
+  Meek.mem_orient_iff_compelled skeleton colliders x y
+
+/-- Theorem 1, whole, for PC, PIT, their stable forms, and the repaired BPIT and Opt-BPIT. -/
+theorem output_is_the_cpdag (repaired : ¬ algorithm.Printed) :
+    (learn algorithm (oracle G)).IsCpdagOf G :=
+  learn_isCpdag (absurd · repaired)
+
+/-- On a forest, the printed forms are right too. -/
+theorem output_is_the_cpdag_on_forests (forest : Forest G) :
+    (learn algorithm (oracle G)).IsCpdagOf G :=
+  learn_isCpdag forest.creditworthy
+
+/-- Refuted for BPIT and Opt-BPIT as printed. -/
+theorem printed_bpit_keeps_a_false_edge (printed : algorithm.Printed) :
+    ¬ Adjacent Witness.falseEdge 5 6 ∧
+      (learn algorithm (oracle Witness.falseEdge)).skeleton 5 6 = true :=
+  ⟨by decide, Witness.falseEdge_kept printed⟩
+
+/-! ## Proposition 1 -/
+
+/-- PIT's questions are a subsequence of PC's, and the two record the same separating sets. -/
+theorem pit_only_skips_questions_of_pc :
+    (learn .pit (oracle G)).sepsets = (learn .pc (oracle G)).sepsets ∧
+      (learn .pit (oracle G)).asked.Sublist (learn .pc (oracle G)).asked :=
+  search_inStep (.inl ⟨rfl, rfl⟩) G
+
+theorem pit_tests_no_more_than_pc : tests .pit G ≤ tests .pc G :=
+  pit_only_skips_questions_of_pc.2.length_le
+
+theorem stable_pit_tests_no_more_than_stable_pc : tests .pitStable G ≤ tests .pcStable G :=
+  (search_inStep (.inr ⟨rfl, rfl⟩) G).2.length_le
+
+/-- Refuted for all four forms of BPIT, which can also test more than PIT. -/
+theorem bpit_can_test_more_than_pc (blocks : algorithm.Blocks) :
+    tests algorithm Witness.extraTest = 42 ∧
+      tests .pc Witness.extraTest = 41 ∧ tests .pit Witness.extraTest = 41 :=
+  ⟨Witness.extraTest_count blocks, Witness.extraTest_baseline⟩
+
+/-! ## Proposition 2 -/
+
+/-- For PIT, its stable form and all four forms of BPIT. -/
+theorem forests_take_cubically_many_tests (forest : Forest G)
+    (notPC : algorithm ≠ .pc ∧ algorithm ≠ .pcStable) : tests algorithm G ≤ n * (n - 1) ^ 2 :=
+  forest.length_asked_le notPC
+
+end PitRef

@@ -27,8 +27,8 @@ from pit_ref.independence.table import as_table
 
 # Each test's `Family`, as a module of this package and a class, imported only when it is used.
 FAMILIES = {
-    "chi-square": ("categorical", "ChiSquare"),
-    "g-square": ("categorical", "GSquare"),
+    "chi-square": ("categorical.families", "ChiSquare"),
+    "g-square": ("categorical.families", "GSquare"),
 }
 TESTS = ("auto", *FAMILIES)
 

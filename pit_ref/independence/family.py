@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Outcome(NamedTuple):
     statistic: float
     df: float
-    p_value: float
+    p: float
     rows: int  # Those complete for the variables of this question
     enough: bool  # If not, there is too little data to say, and a learner keeps the edge.
 

@@ -1,4 +1,4 @@
-"""Stands between a learner and a statistical test: deals with redundant columns, and keeps count."""
+"""Between a learner and a statistical test: deals with redundant columns, and keeps count."""
 
 from typing import Any, NamedTuple
 
@@ -41,6 +41,6 @@ class Screened(NamedTuple):
         tally[FEWEST_ROWS] = min(tally[FEWEST_ROWS], outcome.rows)
         tally[MOST_ROWS] = max(tally[MOST_ROWS], outcome.rows)
         if outcome.enough:
-            return outcome.p_value
+            return outcome.p
         tally[TOO_LITTLE_DATA] += 1
         return 0.0

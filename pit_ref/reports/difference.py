@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from pit_ref.graphs.bits import contains
-from pit_ref.graphs.dag import Dag
+from pit_ref.experiments.metrics import cpdag_of
 
 
 class Fault(Enum):
@@ -34,25 +33,18 @@ def links(graph: nx.DiGraph) -> Iterator[Link]:
 
 def identifiable(truth: nx.DiGraph) -> nx.DiGraph:
     """The CPDAG of a DAG. A graph that has undirected edges is taken to be one already."""
-    if not nx.is_directed_acyclic_graph(truth):
-        return truth
-    dag, names = Dag.from_networkx(truth), list(truth)
-    cpdag = dag.to_networkx(names)
-    reversible = [(a, b) for a, b in dag.edges if not contains(dag.compelled[b], a)]
-    cpdag.add_edges_from((names[b], names[a]) for a, b in reversible)
-    return cpdag
+    return cpdag_of(truth) if nx.is_directed_acyclic_graph(truth) else truth
 
 
 def faults(truth: nx.DiGraph, learned: nx.DiGraph) -> dict[Link, Fault]:
-    """The wrong edges of `learned`, and those it lost."""
+    """The edges that `learned` lost, then its false ones, then its misdirected ones."""
     expected = identifiable(truth)
-    found = {}
+    found = {link: Fault.LOST for link in links(expected) if not any(_arcs(learned, link))}
+    found |= {link: Fault.FALSE for link in links(learned) if not any(_arcs(expected, link))}
     for link in links(learned):
-        if not any(_arcs(expected, link)):
-            found[link] = Fault.FALSE
-        elif _arcs(expected, link) != _arcs(learned, link):
-            found[link] = Fault.MISDIRECTED
-    return found | {link: Fault.LOST for link in links(expected) if not any(_arcs(learned, link))}
+        if _arcs(expected, link) != _arcs(learned, link):
+            found.setdefault(link, Fault.MISDIRECTED)
+    return found
 
 
 def _arcs(graph: nx.DiGraph, link: Link) -> tuple[bool, bool]:

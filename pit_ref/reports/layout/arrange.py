@@ -15,7 +15,7 @@ from pit_ref.reports.layout.ordering import untangle
 from pit_ref.reports.layout.placement import Box, place
 from pit_ref.reports.layout.routes import PORT_WIDTH, routes
 
-MAX_TRIES, SLOTS_TO_TRY = 40, 3000  # Tries end at whichever comes first.
+MAX_TRIES, SLOTS_TO_TRY = 60, 5000  # Tries end at whichever comes first.
 BENDS_PER_CROSSING = 3  # How the two blemishes are weighed
 COMPONENT_GAP = 28
 LEAST_SHELF = 480
@@ -60,7 +60,9 @@ def _component(
 
     ends = [(chain[0], chain[-1]) for chain in layering.chains]
     ports = Counter(a for a, _ in ends) | Counter(b for _, b in ends)
-    roomy = [(max(sizes[u][0], (ports[v] + 1) * PORT_WIDTH), sizes[u][1]) for u, v in index.items()]
+    roomy = [
+        (max(sizes[u][0], (ports[v] + 0.5) * PORT_WIDTH), sizes[u][1]) for u, v in index.items()
+    ]
     boxes = place(layering, roomy)
     edges = [(nodes[a], nodes[b]) for a, b in ends]
     return Layout(

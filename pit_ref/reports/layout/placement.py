@@ -10,7 +10,7 @@ from pit_ref.reports.layout.layers import Layering
 
 NODE_MARGIN, BEND_MARGIN = 11, 8  # Kept free on each side
 LEAST_GAP, LARGEST_GAP = 42, 220  # Between layers
-FLATTEST_SLOPE = 0.25
+FLATTEST_SLOPE = 0.3
 SWEEPS = 60
 
 

@@ -9,11 +9,15 @@ from scipy.interpolate import PchipInterpolator
 from scipy.optimize import lsq_linear
 
 from pit_ref.reports.layout.layers import Layering
-from pit_ref.reports.layout.placement import BEND_MARGIN, Box, spread
+from pit_ref.reports.layout.placement import Box, spread
 
-PORT_WIDTH = 12  # Room on a node for the end of one edge
-CLEARANCE = 12  # Between an edge and a node that it passes
-SAMPLES = 6  # Points from one knot of a curve to the next
+PORT_WIDTH = 14  # Room on a node for the end of one edge
+CLEARANCE = 12  # Between an edge and what it passes
+NEARLY_UPRIGHT = 4  # An edge that leans by less is set upright.
+STIFFNESS = 80  # About the length over which a curve turns
+SAMPLES = 4  # Points from one knot of a curve to the next
+
+Knot = tuple[float, float, float]  # At this y, an edge stays between these two x.
 
 
 def routes(layering: Layering, boxes: Sequence[Box]) -> list[np.ndarray]:
@@ -23,7 +27,9 @@ def routes(layering: Layering, boxes: Sequence[Box]) -> list[np.ndarray]:
     lanes = _lanes(layering, boxes)
     lines = []
     for (first, *bends, last), start, end in zip(layering.chains, starts, ends, strict=True):
-        knots = [(y, *lanes[bend]) for bend in bends for y in (boxes[bend].top, boxes[bend].bottom)]
+        if abs(start - end) < NEARLY_UPRIGHT:
+            start = end = (start + end) / 2
+        knots = [knot for bend in bends for knot in lanes[bend]]
         lines.append(_curve((start, boxes[first].bottom), knots, (end, boxes[last].top)))
     return lines
 
@@ -47,32 +53,41 @@ def _ports(boxes: Sequence[Box], links: list[tuple[int, int]]) -> list[float]:
     return [ports[link] for link in links]
 
 
-def _lanes(layering: Layering, boxes: Sequence[Box]) -> dict[int, list[float]]:
-    """How far left and right each bend may move without meeting a node or another bend."""
-    lanes = {slot: [-np.inf, np.inf] for slot in range(layering.n_slots)}
+def _lanes(layering: Layering, boxes: Sequence[Box]) -> dict[int, list[Knot]]:
+    """The knots of each bend. It keeps off nodes all the way, and off other bends in the middle."""
+    lanes = {}
     for row in layering.rows:
-        for left, right in pairwise(row):
-            if min(left, right) >= layering.n:
-                middle, apart = (boxes[left].x + boxes[right].x) / 2, BEND_MARGIN * 0.75
-                lanes[left][1], lanes[right][0] = middle - apart, middle + apart
-            else:
-                lanes[left][1] = boxes[right].left - CLEARANCE
-                lanes[right][0] = boxes[left].right + CLEARANCE
+        lefts = _walls([(boxes[s].x, boxes[s].width) for s in row])
+        rights = -_walls([(-boxes[s].x, boxes[s].width) for s in reversed(row)])[::-1]
+        for slot, (left, near_left), (right, near_right) in zip(row, lefts, rights, strict=True):
+            top, bottom = boxes[slot].top, boxes[slot].bottom
+            middle = (top + bottom) / 2, near_left, near_right
+            lanes[slot] = [(top, left, right), middle, (bottom, left, right)]
     return lanes
 
 
-def _curve(
-    start: tuple[float, float], knots: list[tuple[float, ...]], end: tuple[float, float]
-) -> np.ndarray:
-    """The line that bends least while it passes each knot (y, leftmost, rightmost)."""
+def _walls(row: list[tuple[float, float]]) -> np.ndarray:
+    """How far left each (x, width) may go: past the nearest node, and past the slot beside it."""
+    walls, wall = [(-np.inf, -np.inf)], -np.inf
+    for (x, width), (next_x, _) in pairwise(row):
+        wall = (x + width / 2 if width else wall) + CLEARANCE
+        walls.append((wall, wall if width else (x + next_x + CLEARANCE) / 2))
+    return np.array(walls)
+
+
+def _curve(start: tuple[float, float], knots: list[Knot], end: tuple[float, float]) -> np.ndarray:
+    """The shape of a thin rod, pulled at both ends, that passes through each knot."""
     if not knots:
         return np.array([start, end])
     heights, *bounds = np.transpose(knots)
     y = np.array([start[1], *heights, end[1]])
-    bending = np.diff(np.diff(np.eye(len(y)), axis=0) / np.diff(y)[:, None], axis=0)
-    fixed = bending[:, 0] * start[0] + bending[:, -1] * end[0]
-    x = [start[0], *lsq_linear(bending[:, 1:-1], -fixed, bounds, method="bvls").x, end[0]]
-    if np.abs(bending @ x).max() < 1e-6:
+    dy = np.diff(y)[:, None]
+    slopes = np.diff(np.eye(len(y)), axis=0) / dy
+    bends = np.diff(slopes, axis=0)
+    strain = np.vstack([STIFFNESS * bends / np.sqrt(dy[1:] + dy[:-1]), slopes * np.sqrt(dy)])
+    fixed = strain[:, 0] * start[0] + strain[:, -1] * end[0]
+    x = [start[0], *lsq_linear(strain[:, 1:-1], -fixed, bounds, method="bvls").x, end[0]]
+    if np.abs(bends @ x).max() < 1e-6:
         return np.array([start, end])
     fine = np.interp(np.arange(SAMPLES * (len(y) - 1) + 1) / SAMPLES, range(len(y)), y)
     return np.column_stack([PchipInterpolator(y, x)(fine), fine])  # PCHIP never overshoots a lane.

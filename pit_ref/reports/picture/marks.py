@@ -10,7 +10,8 @@ from pit_ref.reports.picture.fonts import text_width
 from pit_ref.reports.picture.shapes import FAINT, INK, PAPER, Line, Pen, Rectangle, Shape, Text
 
 RED, BLUE, PURPLE = "#c2330b", "#0b62a8", "#8a3b94"
-LABEL_SIZE, LINE_HEIGHT, PADDING = 13, 16, 9
+LABEL_SIZE, NOTE_SIZE = 13, 12
+LINE_HEIGHT, PADDING = 16, 9
 BADGE_RADIUS = 8
 
 
@@ -23,12 +24,12 @@ class EdgeStyle(NamedTuple):
 
 class EdgeMark(Enum):
     ARROW = EdgeStyle("directed")
-    LINE = EdgeStyle("direction undetermined")
-    REVERSIBLE = EdgeStyle("direction that no test can reveal", hollow=True)
+    LINE = EdgeStyle("undirected")
+    REVERSIBLE = EdgeStyle("direction not identifiable", hollow=True)
     CONFLICT = EdgeStyle("conflicting evidence on direction", Pen(PURPLE, 2, (6, 3)), "?")
     FALSE = EdgeStyle("false edge", Pen(RED, 3), "+")
     LOST = EdgeStyle("lost edge", Pen(BLUE, 2, (2, 3)), "−")
-    MISDIRECTED = EdgeStyle("wrong or missing arrow", Pen(PURPLE, 3), "!")
+    MISDIRECTED = EdgeStyle("misdirected edge", Pen(PURPLE, 3), "!")
 
 
 class NodeStyle(NamedTuple):

@@ -13,13 +13,13 @@ from pit_ref.reports.layout.placement import Box
 from pit_ref.reports.names import joined, shown
 from pit_ref.reports.picture import marks
 from pit_ref.reports.picture.fonts import text_width, wrapped
-from pit_ref.reports.picture.marks import EdgeMark, NodeMark
+from pit_ref.reports.picture.legend import legend
+from pit_ref.reports.picture.marks import NOTE_SIZE, EdgeMark, NodeMark
 from pit_ref.reports.picture.shapes import FAINT, PAPER, Group, Pen, Picture, Rectangle, Shape, Text
 
 MAX_NODES, MAX_EDGES = 500, 1000
 MARGIN, PANEL_GAP, HEADING = 22, 44, 54
-TITLE_SIZE, NOTE_SIZE = 15, 12
-SAMPLE, LEGEND_LINE = 48, 24
+TITLE_SIZE = 15
 WIDEST_ROW = 1800  # Panels that would be wider side by side go one below another.
 
 
@@ -64,8 +64,10 @@ def compose(panels: Sequence[Panel]) -> Picture:
         ]
         shapes.append(Group("panel", panel.title, content, tuple(MARGIN + i * step)))
     width, height = cell + (len(panels) - 1) * step
-    legend, legend_width, legend_height = _legend(panels, width)
-    shapes.append(Group("legend", "Legend", legend, (MARGIN, MARGIN + height + 8)))
+    used = {edge.mark for panel in panels for edge in panel.edges}
+    looks = {look for panel in panels for look in panel.nodes.values()}
+    entries, legend_width, legend_height = legend(used, looks, width)
+    shapes.append(Group("legend", "Legend", entries, (MARGIN, MARGIN + height + 8)))
 
     width, height = int(max(width, legend_width)), int(height + legend_height)
     width, height = width + 2 * MARGIN, height + 2 * MARGIN
@@ -106,7 +108,7 @@ def _graph(panel: Panel, layout: Layout, index: dict[Hashable, int]) -> Iterator
 
 def _loop(box: Box) -> np.ndarray:
     turn = np.linspace(-np.pi / 2, np.pi / 2, 13)
-    return np.column_stack([20 * np.cos(turn), 10 * np.sin(turn)]) + (box.right, box.top + 15)
+    return np.column_stack([box.right + 20 * np.cos(turn), box.top + 15 + 10 * np.sin(turn)])
 
 
 def _clear_spots(routes: list[np.ndarray]) -> Iterator[tuple[float, float]]:
@@ -118,32 +120,3 @@ def _clear_spots(routes: list[np.ndarray]) -> Iterator[tuple[float, float]]:
         spots = marks.points_along(route, shares * marks.length_of(route))
         crowd = everything.query_ball_point(spots, 2 * marks.BADGE_RADIUS, return_length=True)
         yield tuple(spots[np.argmax(crowd <= crowd.min() + 1)])
-
-
-def _legend(panels: Sequence[Panel], room: float) -> tuple[list[Shape], float, float]:
-    """An entry for each mark in use, in lines that fit `room`; then its width and height."""
-    used = {edge.mark for panel in panels for edge in panel.edges}
-    used_on_nodes = {mark for panel in panels for mark in panel.nodes.values()}
-    sample = np.array([(0, 0), (SAMPLE, 0)])
-    entries = {
-        mark.value.meaning: marks.edge_shapes(
-            sample, not mark.value.badge and mark is not EdgeMark.LINE, mark
-        )
-        + marks.badge_shapes(SAMPLE / 2, 0, mark)
-        for mark in EdgeMark
-        if mark in used and used != {EdgeMark.ARROW}
-    } | {
-        mark.value.meaning: marks.node_shapes(Box(10, -8, SAMPLE - 20, 16), [], mark)
-        for mark in NodeMark
-        if mark in used_on_nodes and mark.value.meaning
-    }
-    shapes: list[Shape] = []
-    x = y = widest = 0.0
-    for meaning, symbol in entries.items():
-        width = SAMPLE + 8 + text_width(meaning, NOTE_SIZE)
-        if not shapes or x + width > room:
-            x, y = 0, y + LEGEND_LINE
-        words = Text(SAMPLE + 8, 4, meaning, NOTE_SIZE, FAINT)
-        shapes.append(Group("entry", meaning, [*symbol, words], (x, y)))
-        widest, x = max(widest, x + width), x + width + 24
-    return shapes, widest, y + 10 * bool(shapes)

@@ -63,7 +63,7 @@ class _Canvas:
                 self._path(Path(np.vstack([points, points[0]]) + shift, closed=True), pen, fill)
             case Rectangle(left, top, width, height, radius, pen, fill):
                 rounded = BoxStyle("round", pad=0, rounding_size=radius)
-                self._path(rounded(*(shift + (left, top)), width, height, 1), pen, fill)
+                self._path(rounded(*np.add(shift, (left, top)), width, height, 1), pen, fill)
             case Text():
                 self._text(shape, shift)
 
@@ -80,7 +80,7 @@ class _Canvas:
         font = FontProperties(
             self.families, weight="bold" if text.bold else "normal", size=text.size
         )
-        x, y = (shift + (text.x, text.baseline)) * self.scale
+        x, y = np.add(shift, (text.x, text.baseline)) * self.scale
         if text.centred:
             x -= self.renderer.get_text_width_height_descent(text.text, font, ismath=False)[0] / 2
         context = self.renderer.new_gc()

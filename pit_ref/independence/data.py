@@ -29,6 +29,9 @@ from pit_ref.independence.table import as_table
 FAMILIES = {
     "chi-square": ("categorical.families", "ChiSquare"),
     "g-square": ("categorical.families", "GSquare"),
+    "fisher-z": ("gaussian.fisher_z", "FisherZ"),
+    "copula": ("gaussian.fisher_z", "Copula"),
+    "mixed": ("gaussian.mixed", "Mixed"),
 }
 TESTS = ("auto", *FAMILIES)
 

@@ -1,0 +1,1 @@
+"""Tests that need only means and covariances: Fisher z, copula and mixed."""

@@ -1,0 +1,92 @@
+"""Fisher's z test of a partial correlation, on the columns or on their normal scores."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pit_ref.compiling.jit import record
+from pit_ref.graphs.bits import NodeSet, is_empty, members
+from pit_ref.independence.family import Family, Outcome
+from pit_ref.independence.gaussian.collinear import collinearity_notes, is_determined
+from pit_ref.independence.gaussian.moments import (
+    Marginal,
+    Moments,
+    Workspace,
+    correlate,
+    new_workspace,
+    partial_out,
+    rows_with_gaps,
+    sum_moments,
+)
+from pit_ref.independence.gaussian.scores import normal_scores
+from pit_ref.independence.table import Table
+
+LARGEST_CORRELATION = 1 - 1e-15
+
+
+@record
+class PartialCorrelation(NamedTuple):
+    moments: Moments
+    space: Workspace
+    determined: np.ndarray
+
+    def outcome(self, x: int, y: int, given: NodeSet) -> Outcome:
+        moments, space, determined = self
+        if is_empty(given) and moments.gaps.shape[1] == 0:  # Most questions of a wide table
+            r, rows, df = moments.products[x, y], moments.n_rows, moments.n_rows - 3
+        else:
+            k, matrix = 0, space.matrix
+            for v in members(given):
+                space.columns[k] = v
+                k += 1
+            space.columns[k], space.columns[k + 1] = x, y
+            rows = correlate(moments, space, k + 2)
+            if rows <= k + 3 or matrix[k, k] == 0 or matrix[k + 1, k + 1] == 0:
+                return Outcome(math.nan, 0.0, math.nan, rows, False)
+            df = rows - 3 - partial_out(matrix, 0, k, k + 2)
+            xx, yy = matrix[k, k], matrix[k + 1, k + 1]
+            if is_determined(min(xx, yy), rows):
+                determined[x] |= is_determined(xx, rows)
+                determined[y] |= is_determined(yy, rows)
+                return Outcome(math.nan, 0.0, 0.0, rows, True)
+            r = matrix[k + 1, k] / math.sqrt(xx * yy)
+        z = math.sqrt(df) * math.atanh(max(-LARGEST_CORRELATION, min(r, LARGEST_CORRELATION)))
+        return Outcome(z, float(df), math.erfc(abs(z) * math.sqrt(0.5)), rows, True)
+
+
+class FisherZ(Family):
+    kinds = ("continuous",)
+    too_little_data = "under four rows more than conditions, or a column constant in those rows"
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        columns = self.columns = self.transformed(table.columns)
+        marginals = [Marginal.of(column) for column in columns]
+
+        def fill(rows: slice, block: np.ndarray) -> None:
+            for column, marginal, out in zip(columns, marginals, block, strict=True):
+                marginal.centre(column[rows], out)
+
+        self.moments = sum_moments(fill, len(columns), rows_with_gaps(columns))
+
+    @staticmethod
+    def transformed(columns: Sequence[np.ndarray]) -> Sequence[np.ndarray]:
+        return columns
+
+    def tester(self) -> PartialCorrelation:
+        determined = np.zeros(len(self.columns), bool)
+        return PartialCorrelation(self.moments, new_workspace(self.moments), determined)
+
+    def notes(self, testers: Sequence[Any]) -> list[str]:
+        return collinearity_notes(self.table.names, (tester.determined for tester in testers))
+
+
+class Copula(FisherZ):
+    """Right whenever some increasing function of each column makes them jointly Gaussian."""
+
+    @staticmethod
+    def transformed(columns: Sequence[np.ndarray]) -> Sequence[np.ndarray]:
+        # A categorical column here is a constant.
+        return [normal_scores(c) if c.dtype.kind == "f" else c for c in columns]

@@ -1,0 +1,127 @@
+"""A likelihood-ratio test for categorical and continuous columns together.
+
+Categories become indicators, and the test asks whether X improves the multivariate regression of
+Y on the conditions: Wilks' Λ, with Bartlett's factor. Categories alone go to G², which is the
+likelihood ratio that also sees their interactions.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pit_ref.compiling.jit import inlined, jitable, record
+from pit_ref.graphs.bits import NodeSet, members
+from pit_ref.independence.categorical.families import GSquare
+from pit_ref.independence.family import Family, Outcome
+from pit_ref.independence.gaussian.collinear import collinearity_notes, is_determined
+from pit_ref.independence.gaussian.design import Design, design_of
+from pit_ref.independence.gaussian.moments import (
+    NEGLIGIBLE,
+    Workspace,
+    correlate,
+    new_workspace,
+    partial_out,
+    reserve_matrix,
+)
+from pit_ref.independence.table import Table
+from pit_ref.independence.tails import chi_square_tail
+
+
+class Wilks(NamedTuple):
+    design: Design
+    space: Workspace
+    without_x: np.ndarray  # Room for the residuals of Y on the conditions alone
+    determined: np.ndarray
+
+
+@record
+class LikelihoodRatio(NamedTuple):
+    wilks: Wilks
+    g_square: Any
+
+    def outcome(self, x: int, y: int, given: NodeSet) -> Outcome:
+        design, columns = self.wilks.design, self.wilks.space.columns
+        # If X or Y is linear in the conditions, their residuals are uncorrelated. Two
+        # probabilities are both curved, so only then do the conditions need their curves.
+        curved = only_categories = design.levels[x] > 0 and design.levels[y] > 0
+        x_start = 0
+        for v in members(given):
+            only_categories &= design.levels[v] > 0
+            x_start = _append(design, v, curved, columns, x_start)
+        if only_categories:
+            return self.g_square.outcome(x, y, given)
+        y_start = _append(design, x, False, columns, x_start)
+        size = _append(design, y, False, columns, y_start)
+        return _compare_fits(self.wilks, x, y, x_start, y_start, size)
+
+
+@inlined
+def _append(design: Design, v: int, curved: bool, columns: np.ndarray, size: int) -> int:
+    start = design.starts[v]
+    width = design.starts[v + 1] - start if curved or design.levels[v] else 1
+    for i in range(width):
+        columns[size + i] = start + i
+    return size + width
+
+
+@jitable
+def _compare_fits(wilks: Wilks, x: int, y: int, x_start: int, y_start: int, size: int) -> Outcome:
+    """The workspace lists the columns of the conditions, then of X, then of Y."""
+    design, space, without_x, determined = wilks
+    matrix, y_width = space.matrix, size - y_start
+    rows = correlate(design.moments, space, size)
+    varies = min(_most_left(matrix, x_start, y_start), _most_left(matrix, y_start, size)) > 0
+    if rows <= size + 1 or not varies:
+        return Outcome(math.nan, 0.0, math.nan, rows, False)
+
+    conditions = partial_out(matrix, 0, x_start, size)
+    x_left, y_left = _most_left(matrix, x_start, y_start), _most_left(matrix, y_start, size)
+    if is_determined(min(x_left, y_left), rows):
+        determined[x] |= is_determined(x_left, rows)
+        determined[y] |= is_determined(y_left, rows)
+        return Outcome(math.nan, 0.0, 0.0, rows, True)
+
+    for i in range(y_width):
+        for j in range(i + 1):
+            without_x[i, j] = matrix[y_start + i, y_start + j]
+    y_rank = partial_out(without_x, 0, y_width, y_width)
+    x_rank = partial_out(matrix, x_start, y_start, size)
+    partial_out(matrix, y_start, size, size)
+    log_lambda = 0.0
+    for i in range(y_width):
+        if without_x[i, i] > NEGLIGIBLE:
+            left = max(matrix[y_start + i, y_start + i], NEGLIGIBLE**2)
+            log_lambda += math.log(left / without_x[i, i])
+    statistic = -(rows - 1 - conditions - (x_rank + y_rank + 1) / 2) * log_lambda
+    df = float(x_rank * y_rank)
+    return Outcome(statistic, df, chi_square_tail(statistic, df), rows, True)
+
+
+@jitable
+def _most_left(matrix: np.ndarray, start: int, stop: int) -> float:
+    """The largest share of variance that one of these columns still has."""
+    most = 0.0
+    for i in range(start, stop):
+        most = max(most, matrix[i, i])
+    return most
+
+
+class Mixed(Family):
+    kinds = ("categorical", "continuous")
+    too_little_data = "too few rows for the coefficients or cells, or a column constant in them"
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self.design = design_of(table)
+        self.g_square = GSquare(table)
+
+    def tester(self) -> LikelihoodRatio:
+        widest = max(self.table.levels) + 16
+        scratch = new_workspace(self.design.moments), reserve_matrix(widest, widest)
+        wilks = Wilks(self.design, *scratch, np.zeros(len(self.columns), bool))
+        return LikelihoodRatio(wilks, self.g_square.tester())
+
+    def notes(self, testers: Sequence[Any]) -> list[str]:
+        return collinearity_notes(self.table.names, (t.wilks.determined for t in testers))

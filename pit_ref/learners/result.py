@@ -39,6 +39,12 @@ class Sepsets(Mapping[Any, frozenset[Any]]):
     def __repr__(self) -> str:
         return repr(dict(self)) if len(self) <= 1000 else f"<{len(self):,} separating sets>"
 
+    def nonempty(self) -> dict[Pair, frozenset[Any]]:
+        """Without visiting the rest, which in a wide table are nearly all the pairs."""
+        ends = sorted((x, y) for (x, y), given in self._table.items() if given and x < y)
+        pairs = ((self._nodes[x], self._nodes[y]) for x, y in ends)
+        return {pair: self[pair] for pair in pairs}
+
     def _strangers(self, x: int) -> NodeSet:
         return above(all_nodes(self._graph) & ~self._graph[x], x)
 

@@ -10,16 +10,18 @@ if TYPE_CHECKING:
     from pit_ref.independence.oracle import Oracle
     from pit_ref.learners.api import learn
     from pit_ref.learners.result import Result
+    from pit_ref.verification.check.api import check
 
 # Imported on first use, so that `pit --help` does not wait for numpy, pandas and numba.
 _HOMES = {
     "CustomTest": "independence.custom",
     "Oracle": "independence.oracle",
     "Result": "learners.result",
+    "check": "verification.check.api",
     "learn": "learners.api",
 }
 
-__all__ = ["CustomTest", "InputError", "Oracle", "Result", "learn"]
+__all__ = ["CustomTest", "InputError", "Oracle", "Result", "check", "learn"]
 
 
 def __getattr__(name: str) -> Any:

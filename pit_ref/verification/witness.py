@@ -31,14 +31,17 @@ def write_witness(path: Path, claim: str, counterexample: Any, difference: str) 
         draft.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 
 
-def read_witness(path: Path) -> dict[str, Any]:
+def read_json(path: Path) -> Any:
     try:
-        document = json.loads(path.read_bytes())
+        return json.loads(path.read_bytes())
     except OSError as error:
         raise InputError(f"cannot read the witness file {path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"the witness file {path} is not valid JSON: {error}") from None
-    match document:
+
+
+def read_witness(path: Path) -> dict[str, Any]:
+    match document := read_json(path):
         case {"version": version, "counterexample": _} if version == VERSION:
             return document
         case {"version": version} if version != VERSION:

@@ -69,5 +69,5 @@ def load_network(name_or_path: str | PathLike[str]) -> Network:
         others = f"the bundled networks are {', '.join(bundled)}"
         advice = others if bundled else f"the bundled networks come with pgmpy: {INSTALL}"
         raise InputError(f"no network or file is called {str(name_or_path)!r}; {advice}")
-    name = path.stem if path.suffix.lower() != ".gz" else Path(path.stem).stem
+    name = path.name.removesuffix(".bif.gz") if path in bundled.values() else path.name
     return Network(name, *read_bif(path))

@@ -1,0 +1,129 @@
+"""The grid of networks, sample sizes and methods, and running what is left of it."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from importlib.util import find_spec
+from itertools import product
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+
+import pandas as pd
+from tqdm import tqdm
+
+from pit_ref.cluster import completed
+from pit_ref.compiling.jit import CORES
+from pit_ref.errors import InputError, require_choice
+from pit_ref.experiments.bif import INSTALL
+from pit_ref.experiments.cells import FORMAT_VERSION, Cell, Run, Store, code_version
+from pit_ref.experiments.growth import family_members
+from pit_ref.experiments.methods import METHODS, ORACLE_METHODS, LocalSearch
+from pit_ref.experiments.metrics import Comparison
+from pit_ref.experiments.networks import Network, load_network
+from pit_ref.experiments.pool import Job, Pool, finish_on_cluster
+from pit_ref.independence.data import MIN_ROWS
+
+MAX_VALUES = 2 * 10**9  # In one sample
+MAX_LIMIT = 10**7  # Seconds: over eight times the paper's longest wait
+
+COLUMNS = [
+    *("version", "source", "network", "nodes", "rows", "method", "seed", "status", "seconds"),
+    *("tests", "distinct_tests", "orientation_tests", "too_little_data"),
+    *("mean_size", "largest_size", *Comparison._fields),
+]
+
+log = logging.getLogger("pit_ref")
+
+
+@dataclass(frozen=True)
+class Grid:
+    networks: Sequence[str]  # Names or BIF files
+    rows: Sequence[int]
+    repeats: int
+    limit: float  # Seconds for each cell
+    methods: Sequence[str] = tuple(METHODS)
+    seed: int = 0
+    growth: bool = False  # Add the families of Table 1.
+
+    def __post_init__(self) -> None:
+        for name, value, least in (
+            ("rows", min(self.rows), MIN_ROWS),
+            ("repeats", self.repeats, 1),
+            ("the seed", self.seed, 0),
+        ):
+            if value < least:
+                raise InputError(f"{name} must be at least {least}, not {value}")
+        if not 0 < self.limit <= MAX_LIMIT:
+            raise InputError(f"the time limit must be above 0 and at most {MAX_LIMIT:,} seconds")
+        for method in self.methods:
+            require_choice("method", method, METHODS)
+            if isinstance(METHODS[method], LocalSearch) and not find_spec("pyagrum"):
+                raise InputError(f"{method} needs pyAgrum: {INSTALL}")
+
+    def cells(self) -> list[Cell]:
+        networks = self._networks()
+        methods = [method for method in METHODS if method in self.methods]
+        exact = [method for method in methods if method in ORACLE_METHODS]
+        members = family_members() if self.growth else []
+        places = [
+            *product(["data"], networks, sorted(set(self.rows)), methods),
+            *product(["oracle"], networks, [0], exact),
+            *product(["growth"], members, [0], [m for m in exact if m in ("pc", "pit")]),
+        ]
+        sampled, once = (self.seed, self.repeats), (0, 1)
+        return [
+            Cell(*place, *(sampled if place[2] else once), self.limit, code_version())
+            for place in places
+        ]
+
+    def _networks(self) -> list[Network]:
+        named: dict[str, Network] = {}
+        for network in map(load_network, self.networks):
+            if named.setdefault(network.name, network).digest != network.digest:
+                raise InputError(f"two different files are called {network.name}: rename one")
+            if len(network.dag) * max(self.rows) > MAX_VALUES:
+                raise InputError(f"a sample of {network.name} would exceed {MAX_VALUES:,} values")
+        return list(named.values())
+
+
+def run_grid(
+    grid: Grid, folder: Path, jobs: int | None = None, scheduler: str | None = None
+) -> pd.DataFrame:
+    """A row for each run. Each cell is saved under `folder` as it ends, and never run again."""
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs must be at least 1, not {jobs}")
+    cells, store = grid.cells(), Store(folder / "cells")
+    try:
+        store.folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {folder}: {error.strerror}") from None
+
+    runs = {_place(cell): store.load(cell) for cell in cells}
+    due = [(cell, runs[_place(cell)]) for cell in cells if cell.wants_more(runs[_place(cell)])]
+    due.sort(key=lambda job: (job[0].rows, len(job[0].network.dag)), reverse=True)
+    log.info("%d cells, of which %d are already in %s.", len(cells), len(cells) - len(due), folder)
+    if due:
+        with closing(Pool()) as pool:
+            finished = _finished(due, pool, jobs or CORES, scheduler)
+            for cell, its_runs in tqdm(finished, total=len(due), unit="cell", disable=None):
+                store.save(cell, its_runs)
+                runs[_place(cell)] = its_runs
+    rows = [_row(cell, run) for cell in cells for run in runs[_place(cell)]]
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def _finished(due: list[Job], pool: Pool, jobs: int, scheduler: str | None) -> Iterator[Job]:
+    if scheduler:
+        yield from (job for _, job in completed(finish_on_cluster, due, scheduler))
+    else:
+        with ThreadPool(min(jobs, len(due))) as threads:  # It leaves without waiting for a run.
+            yield from threads.imap_unordered(pool.finish, due)
+
+
+def _place(cell: Cell) -> tuple[str, str, int, int, str]:
+    return cell.source, cell.network.name, len(cell.network.dag), cell.rows, cell.method
+
+
+def _row(cell: Cell, run: Run) -> Run:
+    return dict(zip(COLUMNS, (FORMAT_VERSION, *_place(cell)), strict=False)) | run

@@ -7,9 +7,15 @@ from typing import Any
 import numpy as np
 
 from pit_ref.errors import InputError
-from pit_ref.independence.reading.raw import Labelled, RawColumn, RawTable, Unusable, require_size
+from pit_ref.independence.reading.raw import (
+    DATES,
+    Labelled,
+    RawColumn,
+    RawTable,
+    Unusable,
+    require_size,
+)
 
-DATES = Unusable("dates or times")
 _NESTED = Unusable("neither numbers nor text")
 
 

@@ -2,14 +2,17 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from pit_ref.independence.reading.frames import DATES
+from pit_ref.independence.reading.numbers import SAMPLE, mostly_numbers, numbers_of, only_numbers
 from pit_ref.independence.reading.raw import (
+    DATES,
     MAX_LEVELS,
+    TOO_MANY_CATEGORIES,
     BadCell,
     Labelled,
     RawColumn,
@@ -17,9 +20,7 @@ from pit_ref.independence.reading.raw import (
     code_type,
 )
 from pit_ref.independence.reading.spelling import (
-    WORDS,
     Spelling,
-    decimal_mark,
     is_date,
     is_finite_number,
     markers_among,
@@ -31,10 +32,12 @@ CATEGORICAL, CONTINUOUS = "categorical", "continuous"
 FEW = 10  # So few whole numbers are category codes.
 SEVERAL = 25  # So many are codes too, in a table without measurements.
 
-_SAMPLE = 200
+_SERIAL_DATE = 10_000  # Above it, a number in a column named as a date is one, such as 20240131.
 _EMPTY = Unusable("no values")
 _IDENTIFIER = Unusable("an identifier")
-_IDENTIFIER_NAME = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|index|unnamed: \d+|)|.*[a-z](Id|ID)")
+_IDENTIFIER_NAME = re.compile(
+    r"(?i:(.*[\W_])?id|id[\W_].*|index|unnamed: \d+|__index_level_\d__|)|.*[a-z](Id|ID)"
+)
 _DATE_NAME = re.compile(r"(.*[\W_])?(date|datetime|timestamp)([\W_].*)?", re.IGNORECASE)
 
 
@@ -43,7 +46,7 @@ class Column(NamedTuple):
     levels: int  # 0 if continuous
     gaps: bool  # Some value is missing.
     numbers: np.ndarray | None = None  # If the codes might be counts: the number behind each
-    remark: str | None = None
+    remark: str = ""
 
     def as_continuous(self) -> "Column":
         assert self.numbers is not None
@@ -79,6 +82,8 @@ def _from_numbers(
         return _EMPTY
     if wanted == CATEGORICAL:
         return _coded(values, known, np.unique(known))
+    if wanted is None and known[0] > _SERIAL_DATE and _DATE_NAME.fullmatch(str(name)):
+        return DATES
     if wanted is None and _are_whole(known):
         distinct = _distinct(known)
         if len(distinct) > FEW and (unusable := _numbering(name, known, len(distinct))):
@@ -117,7 +122,7 @@ def _numbering(name: Hashable, whole: np.ndarray, n_distinct: int) -> Unusable |
         return Unusable("a row number")
     if _IDENTIFIER_NAME.fullmatch(str(name)) and n_distinct > min(SEVERAL, len(whole) // 2):
         return _IDENTIFIER
-    return DATES if _DATE_NAME.fullmatch(str(name)) and whole.min() > 10_000 else None
+    return None
 
 
 def _from_labels(
@@ -134,74 +139,56 @@ def _from_labels(
     texts = [label for label in dict.fromkeys(labels) if label not in absent]
     if not texts:
         return _EMPTY
-    if wanted == CONTINUOUS or not (wanted or raw.declared or not _are_numbers(texts)):
-        return _from_numbers(name, numbers_of(raw, spelling), wanted, spelling)
+    if wanted == CONTINUOUS or (not wanted and not raw.declared and _are_numbers(texts)):
+        return _from_numbers(name, numbers_of(raw, spelling)[0], wanted, spelling)
     if wanted is None and (unusable := unusable_text(name, texts, len(raw.codes) - counts[0])):
         return unusable
 
-    exact = wanted is not None or raw.declared
-    keys = {text: text if exact else _word(text) for text in texts}
+    as_spelled = wanted is not None or raw.declared
+    keys = {text: text if as_spelled else _word(text) for text in texts}
     code_of = {key: code for code, key in enumerate(sorted(set(keys.values())))}
     recode = [-1 if label in absent else code_of[keys[label]] for label in labels]
     codes, k = raw.codes, len(code_of)
     if recode != list(range(k)):
         codes = np.array([*recode, -1], code_type(k)).take(codes)
-    markers = sorted(absent.intersection(labels) - {""})
-    remarks = [f"{', '.join(map(repr, markers))} read as missing"] if markers else []
-    if k < len(texts):
-        remarks.append("words that differ only in letter case read as one")
+    remarks = [f"{marker!r} is read as missing" for marker in sorted(absent & {*labels} - {""})]
+    remarks += [] if as_spelled else _doubts(texts, list(code_of))
     gaps = bool(counts[0]) or (-1 in recode and codes.min() < 0)
-    codes = codes.astype(code_type(k), copy=False)
-    return Column(codes, k, gaps, remark="; ".join(remarks) or None)
+    return Column(codes.astype(code_type(k), copy=False), k, gaps, None, "; ".join(remarks))
 
 
 def _word(text: str) -> str:
     """Yes, YES and yes are one category, but the genotypes AA, Aa and aa are three."""
-    lower = text.lower()
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    lower = text.lower().removesuffix(".")
     is_word = len(set(lower)) > 2 or lower == "no"
     return lower if is_word and text in (text.upper(), text.title(), text.capitalize()) else text
 
 
+def _doubts(texts: list[str], categories: list[str]) -> list[str]:
+    doubts = []
+    if len(categories) < len(texts):
+        doubts.append(
+            "words that differ only in letter case, spacing or a full stop are one category"
+        )
+    if len({category.lower() for category in categories}) < len(categories):
+        doubts.append("short labels that differ only in letter case are separate categories")
+    if any(text[0].isdigit() for text in texts):
+        words = [text for text in texts if not is_finite_number(text)]
+        if 0 < 2 * len(words) < len(texts):
+            doubts.append(f"{words[0]!r} is not a number, so all the values are categories")
+    return doubts
+
+
 def _are_numbers(texts: Sequence[str]) -> bool:
-    """All numbers, or so many that any other text must be a gap or a slip."""
-    if not any(character.isdigit() for text in texts[:_SAMPLE] for character in text):
+    if not re.search(r"\d", "".join(texts[:SAMPLE])):
         return False
-    if len(texts) <= FEW:
-        return all(map(is_finite_number, texts))
-    return mostly_numbers(texts)
-
-
-def mostly_numbers(texts: Sequence[str]) -> bool:
-    sample = texts[:_SAMPLE]
-    return sum(map(is_finite_number, sample)) >= 0.8 * len(sample)
-
-
-def numbers_of(raw: Labelled, spelling: Spelling) -> np.ndarray:
-    """The column as floats. Raises `BadCell` at text that is neither a number nor a marker."""
-    labels = [label.strip() for label in raw.labels]
-    absent = markers_among(labels, spelling)
-    mark = spelling.decimal or decimal_mark(labels)
-    values = [
-        math.nan if text in absent or text.lower() in WORDS else number(text, mark or ".")
-        for text in labels
-    ]
-    if mark is None:
-        unclear = ["," in text for text in labels]
-        _refuse_any(raw, unclear, "could have a decimal or a thousands comma: set decimal")
-    advice = "is not a number: correct it, list it as missing, or make the column categorical"
-    _refuse_any(raw, [value is None for value in values], advice)
-    return np.array([*values, math.nan], np.float64).take(raw.codes)
-
-
-def _refuse_any(raw: Labelled, faulty: list[bool], problem: str) -> None:
-    if any(faulty) and (rows := np.array([*faulty, False]).take(raw.codes)).any():
-        row = int(rows.argmax())
-        raise BadCell(row, f"{raw.labels[raw.codes[row]][:60]!r} {problem}")
+    return only_numbers(texts) if len(texts) <= FEW else mostly_numbers(texts)
 
 
 def unusable_text(name: Hashable, texts: Sequence[str], n_values: int) -> Unusable | None:
     """Why these distinct texts are not categories, if they are not."""
-    sample = texts[:_SAMPLE]
+    sample = texts[:SAMPLE]
     if sum(map(is_date, sample)) >= 0.8 * len(sample):
         return DATES
     is_prose = sum(text.count(" ") for text in sample) >= 2 * len(sample)
@@ -210,5 +197,5 @@ def unusable_text(name: Hashable, texts: Sequence[str], n_values: int) -> Unusab
     if len(texts) > SEVERAL and _IDENTIFIER_NAME.fullmatch(str(name)):
         return _IDENTIFIER
     if len(texts) > MAX_LEVELS:
-        return Unusable("free text" if is_prose else f"over {MAX_LEVELS:,} categories")
+        return Unusable("free text") if is_prose else TOO_MANY_CATEGORIES
     return None

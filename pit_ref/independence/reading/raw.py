@@ -27,6 +27,10 @@ class Unusable(NamedTuple):
     reason: str
 
 
+DATES = Unusable("dates or times")
+TOO_MANY_CATEGORIES = Unusable(f"over {MAX_LEVELS:,} categories")
+
+
 class BadCell(Exception):
     """A value that cannot be used. It counts only if its column is chosen."""
 
@@ -42,11 +46,14 @@ class RawTable(NamedTuple):
     columns: Sequence[RawColumn]
     n_rows: int
     notes: Sequence[str] = ()
-    row_word: str = "row"
     first_row: int = 0  # What the source calls its first row of data
+    skipped: Sequence[int] = ()  # The source's rows that are not here, such as comments
 
     def place(self, name: Hashable, row: int) -> str:
-        return f"{self.row_word} {self.first_row + row}, column {name!r}"
+        number = self.first_row + row
+        for skipped in self.skipped:
+            number += skipped <= number
+        return f"row {number}, column {name!r}"
 
 
 def require_size(n_rows: int, n_columns: int) -> None:

@@ -6,13 +6,15 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 MARKERS = frozenset(
-    {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NaT", "NULL", "null", r"\N"}
+    {"", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NAN", "NaT", "NULL", "null", r"\N"}
+    | {"#N/A", "#DIV/0!", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#NAME?"}  # From spreadsheets
 )
 # Missing too, unless they belong to a scale of signs such as -, +, ++.
 SIGNS = frozenset({"?", "*", ".", "..", "-", "--", "–", "—"})
 # Missing among measurements, in any letter case, but each a fair name for a category.
 WORDS = frozenset({"none", "na", "n/a", "n.a.", "null", "missing", "unknown"})
 
+_PLAIN = str.maketrans("−－．，", "--.,")
 _DECORATION = re.compile(r"^[$€£¥]\s?|(?<=^[-+])[$€£¥]|\s?[$€£¥%]$")
 _SPACED_GROUP = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _GROUPED = {
@@ -49,9 +51,12 @@ def number(text: str, decimal: str = ".") -> float | None:
             return float(text)
         except ValueError:
             pass
-    text = text.replace("−", "-")
+    text = text.translate(_PLAIN)
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
+    elif text.endswith("-"):
+        text = "-" + text[:-1]
+    scale = 100 if text.endswith("%") else 1
     text = _SPACED_GROUP.sub("", _DECORATION.sub("", text))
     grouping = "," if decimal == "." else "."
     if _GROUPED[decimal].fullmatch(text):
@@ -59,23 +64,36 @@ def number(text: str, decimal: str = ".") -> float | None:
     if grouping in text or "_" in text:
         return None
     try:
-        return float(text.replace(",", "."))
+        return float(text.replace(",", ".")) / scale
     except ValueError:
         return None
 
 
+def shown_mark(texts: Sequence[str]) -> str | None:
+    """The decimal mark under which more of the texts are numbers. 1,234 and 1.234 fit both."""
+    marked = [text for text in texts if "," in text or "." in text]
+    points, commas = (sum(number(text, mark) is not None for text in marked) for mark in ".,")
+    return None if points == commas else "." if points > commas else ","
+
+
 def decimal_mark(texts: Sequence[str]) -> str | None:
-    """The mark under which more of the texts are numbers. None if they fit both, as 1,234 does."""
-    if not any("," in text for text in texts):
-        return "."
-    points, commas = (sum(number(text, mark) is not None for text in texts) for mark in ".,")
-    if points == commas and any("," in text and number(text) is not None for text in texts):
-        return None
-    return "," if commas > points else "."
+    """The mark to read by, or None if the texts have none or could be misread.
+
+    Among its like, misreading 1,234 only scales the column, but beside 987 it changes the order.
+    """
+    marked = [text for text in texts if "," in text or "." in text]
+    if (mark := shown_mark(marked)) or not marked:
+        return mark
+    unmarked = r"[-+]?\d+" if any("," in text for text in marked) else r"[-+]?\d{3}"
+    is_unclear = any(map(is_finite_number, marked)) and any(
+        re.fullmatch(unmarked, t) for t in texts
+    )
+    return None if is_unclear else "."
 
 
 def is_finite_number(text: str) -> bool:
-    return any(v is not None and math.isfinite(v) for v in (number(text), number(text, ",")))
+    values = (number(text, mark) for mark in ".,")
+    return any(value is not None and math.isfinite(value) for value in values)
 
 
 def is_date(text: str) -> bool:

@@ -1,0 +1,209 @@
+"""`pit learn`: a graph from a data file."""
+
+import csv
+import io
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pit_ref.errors import InputError, require_choice
+from pit_ref.files import require_writable
+from pit_ref.reports.names import shown
+
+if TYPE_CHECKING:
+    from pit_ref.independence.data import DataTest
+    from pit_ref.learners.run import Progress
+    from pit_ref.reports.learned.findings import Findings
+
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", help="delimited text (plain or compressed), Parquet or Excel; - for standard input")
+
+    add = parser.add_argument_group("output").add_argument
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="OUT",
+        help="write .json, .csv (edges), .dot, .graphml, .svg or .png; may be repeated",
+    )
+    add("--json", action="store_true", help="print one JSON document instead of the summary")
+    add("--full", action="store_true", help="list every column and separating set in the summary")
+    add(
+        "--truth",
+        metavar="GRAPH",
+        help="compare with a true DAG: an edge list, JSON, Tetrad text, BIF or a network's name",
+    )
+
+    add = parser.add_argument_group("search").add_argument
+    add(
+        "--algorithm",
+        metavar="NAME",
+        help="pit-stable (default), pit, pc, pc-stable, bpit, opt-bpit, bpit-printed or "
+        "opt-bpit-printed",
+    )
+    add(
+        "--test",
+        default="auto",
+        metavar="NAME",
+        help="auto (default), chi-square, g-square, fisher-z, copula or mixed",
+    )
+    add("--alpha", type=float, help="a larger p-value removes an edge (default: the test's own)")
+    add("--orientation", default="robust", metavar="NAME", help="robust (default) or paper")
+    add("--max-size", type=int, metavar="N", help="condition on at most N variables")
+    add("--seconds", type=float, metavar="S", help="stop the search after S seconds")
+    add("--threads", type=int, metavar="N", help="default: all cores, up to 8")
+
+    lists = "NAMES are separated by commas, and may be patterns such as 'gene_*'"
+    add = parser.add_argument_group("columns", lists).add_argument
+    for option, purpose in (
+        ("--columns", "use only these"),
+        ("--drop", "leave these out"),
+        ("--categorical", "treat these as categories"),
+        ("--continuous", "treat these as measurements"),
+    ):
+        add(option, type=_items, action="extend", default=[], metavar="NAMES", help=purpose)
+
+    add = parser.add_argument_group("reading").add_argument
+    add(
+        "--missing",
+        type=_items,
+        action="extend",
+        default=[],
+        metavar="VALUES",
+        help="further values that mean missing, such as --missing=-999,refused",
+    )
+    add("--separator", metavar="CHAR", help="a character, tab or space (default: detected)")
+    add("--decimal", metavar="MARK", help=". or , (default: detected)")
+    add("--header", type=int, metavar="ROW", help="the row of names; 0 if none (default: detected)")
+    add("--sheet", metavar="NAME", help="of a workbook (default: the first that holds a table)")
+    add("--encoding", default="utf-8", metavar="NAME", help="default: utf-8")
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for row in csv.reader([text], skipinitialspace=True) for item in row]
+
+
+def run(arguments: Namespace) -> int:
+    try:
+        _check_outputs(arguments)
+        _report(_learn(arguments), arguments)
+    except InputError as error:
+        raise InputError(shown(error)) from None  # It may quote the file.
+    return 0
+
+
+def _check_outputs(arguments: Namespace) -> None:
+    from pit_ref.reports.learned.formats import format_of
+
+    inputs = [0 if arguments.file == "-" else arguments.file, arguments.truth or ""]
+    for path in arguments.output:
+        for source in inputs:
+            with suppress(OSError):  # One of them does not exist.
+                if os.path.samestat(os.stat(source), path.stat()):
+                    raise InputError(f"will not write {path}: it is the input")
+        format_of(path)
+        require_writable(path)
+
+
+def _learn(arguments: Namespace) -> "Findings":
+    from pit_ref.learners.algorithms import DEFAULT_ALGORITHM, algorithm_named
+    from pit_ref.learners.api import learn
+    from pit_ref.reports.learned.findings import Findings
+    from pit_ref.reports.learned.formats import PICTURES, format_of
+
+    algorithm = arguments.algorithm or DEFAULT_ALGORITHM
+    algorithm_named(algorithm)  # A slip is refused before a long read.
+    source, truth = _data_test(arguments), None
+    if arguments.truth is not None:
+        from pit_ref.reports.learned.truth import on_columns, read_dag
+
+        truth = on_columns(read_dag(arguments.truth), source.nodes)
+    if any(format_of(path) in PICTURES for path in arguments.output):
+        from pit_ref.reports.picture.panels import require_drawable
+
+        require_drawable(len(source.nodes))
+    options = _chosen(arguments, "orientation", "threads", "max_size", "seconds")
+    with _progress_bar() as progress:
+        return Findings(learn(source, algorithm, progress=progress, **options), source.table, truth)
+
+
+def _data_test(arguments: Namespace) -> "DataTest":
+    from pit_ref.independence.data import TESTS, DataTest
+    from pit_ref.independence.reading.files import read_file
+    from pit_ref.independence.table import as_table
+
+    require_choice("test", arguments.test, TESTS)
+    spelling = _chosen(arguments, "missing", "decimal")
+    raw = read_file(
+        arguments.file,
+        separator=_SEPARATOR_NAMES.get(arguments.separator, arguments.separator),
+        **_chosen(arguments, "header", "sheet", "encoding", "categorical"),
+        **spelling,
+    )
+    lists = _chosen(arguments, "columns", "drop", "categorical", "continuous")
+    choices = {key: _matching(patterns, raw.names) for key, patterns in lists.items() if patterns}
+    table = as_table(raw, **choices, **spelling)
+    del raw  # Its memory is better spent on the test.
+    return DataTest(table, arguments.test, arguments.alpha)
+
+
+def _chosen(arguments: Namespace, *names: str) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in names}
+
+
+def _matching(patterns: list[str], names: Sequence[Any]) -> Any:
+    """A pattern that matches nothing stays as it is, for `as_table` to refuse."""
+    matches = []
+    for pattern in patterns:
+        found = [] if pattern in names else [name for name in names if fnmatchcase(name, pattern)]
+        matches += found or [pattern]
+    return matches
+
+
+@contextmanager
+def _progress_bar() -> Iterator["Callable[[Progress], None] | None"]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    layout = "{desc} {bar} {n}/{total} nodes [{elapsed}]"
+    with tqdm(total=1, bar_format=layout, delay=1, miniters=0, leave=False) as bar:
+
+        def show(progress: "Progress") -> None:
+            bar.total, bar.n = progress.n_nodes, progress.node
+            bar.desc = f"sets of size {progress.level}, {progress.n_tests:,} tests"
+            bar.update(0)
+
+        yield show
+
+
+def _report(findings: "Findings", arguments: Namespace) -> None:
+    from pit_ref.reports.learned.formats import PICTURES, format_of, to_json, write
+    from pit_ref.reports.learned.summary import summary
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    failures = []  # One file that cannot be made must not lose the result.
+    for path in sorted(arguments.output, key=lambda path: format_of(path) in PICTURES):
+        try:
+            write(findings, path)
+        except (InputError, OSError) as error:
+            failures.append(f"{path} was not written: {error}")
+    if arguments.json:
+        sys.stdout.write(to_json(findings))
+    else:
+        sys.stdout.writelines(f"{line}\n" for line in summary(findings, arguments.full))
+    if failures:
+        raise InputError("; ".join(failures))

@@ -1,0 +1,38 @@
+"""What the reports of one run have to tell."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pit_ref.independence.table import Table
+from pit_ref.learners.result import Result
+
+if TYPE_CHECKING:
+    from pit_ref.reports.learned.truth import Truth
+
+
+class Edge(NamedTuple):
+    source: Any
+    target: Any
+    directed: bool
+    largest_p: float
+    conflict: bool
+
+
+class Findings(NamedTuple):
+    result: Result
+    table: Table
+    truth: "Truth | None" = None
+
+    def edges(self) -> Iterator[Edge]:
+        result = self.result
+        conflicts = set(map(frozenset, result.conflicts))
+        for pairs, directed in ((result.directed_edges, True), (result.undirected_edges, False)):
+            for pair in pairs:
+                yield Edge(*pair, directed, result.p_values[pair], frozenset(pair) in conflicts)
+
+    def in_order(self, names: frozenset[Any]) -> list[Any]:
+        return sorted(names, key=self.table.names.index)
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.result.notes, *(self.truth.notes if self.truth else [])]

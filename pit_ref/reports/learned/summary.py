@@ -1,0 +1,130 @@
+"""The summary for a terminal."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from pit_ref.independence.table import some
+from pit_ref.reports.learned.findings import Findings
+from pit_ref.reports.names import braced, counted, joined, shown
+
+WIDTH = 100
+BRIEF_SEPSETS, BRIEF_NAMES = 40, 60
+
+
+def summary(findings: Findings, full: bool = False) -> Iterator[str]:
+    """Its lines. Unless `full`, long lists of columns and separating sets are cut."""
+    yield from _settings(findings)
+    sections = (_columns(findings, full), _edges(findings), _removed(findings, full))
+    for section in (*sections, _comparison(findings), _notes(findings)):
+        if (heading := next(section, None)) is not None:
+            yield from ("", heading)
+            yield from (f"  {line}" for line in section)
+
+
+def _settings(findings: Findings) -> Iterator[str]:
+    result, table = findings.result, findings.table
+    settings = result.settings
+    limits = [
+        f", {name.replace('_', ' ')} {settings[name]:g}"
+        for name in ("max_size", "seconds")
+        if settings[name] is not None
+    ]
+    yield (
+        f"{result.algorithm}, {settings['test']} test, alpha {settings['alpha']:g}, "
+        f"{settings['orientation']} orientation{''.join(limits)}"
+    )
+    yield (
+        f"{counted(table.n_rows, 'row')}, {counted(len(table.names), 'column')}, "
+        f"{counted(result.n_distinct_tests + result.n_orientation_tests, 'test')}"
+        + ("; CUT SHORT (see the notes)" if result.cut_short else "")
+    )
+
+
+def _columns(findings: Findings, full: bool) -> Iterator[str]:
+    table = findings.table
+    typed = list(zip(table.names, table.levels, strict=True))
+    groups = {
+        "continuous": [name for name, levels in typed if not levels],
+        "categorical (levels)": [f"{name} ({levels})" for name, levels in typed if levels],
+        "set aside": [f"{name} ({reason})" for name, reason in table.set_aside.items()],
+    }
+    yield "Columns (--categorical and --continuous change a type)"
+    for kind, names in groups.items():
+        if names:
+            yield from _wrapped(f"{kind}: {some(names, len(names) if full else BRIEF_NAMES)}")
+
+
+def _edges(findings: Findings) -> Iterator[str]:
+    result, edges = findings.result, list(findings.edges())
+    if not edges:
+        yield "No edges"
+        return
+    yield (
+        f"Edges, with the largest p-value of each: {len(result.directed_edges):,} directed, "
+        f"{len(result.undirected_edges):,} undirected, {counted(len(result.conflicts), 'conflict')}"
+    )
+    yield from _aligned(
+        (joined(a, b, directed), f"{_p_value(p):9}{'conflict' if conflict else ''}".rstrip())
+        for a, b, directed, p, conflict in edges
+    )
+    if result.conflicts:
+        yield "In a conflict, the tests disagree about the direction: do not rely on it."
+    linked = {name for edge in edges for name in edge[:2]}
+    if alone := [name for name in result.nodes if name not in linked]:
+        yield from _wrapped(f"Without edges: {some(alone, BRIEF_NAMES)}")
+
+
+def _p_value(p: float) -> str:
+    return f"{p:.2g}" if p >= 1e-99 else "<1e-99"
+
+
+def _removed(findings: Findings, full: bool) -> Iterator[str]:
+    sepsets = findings.result.sepsets
+    if not sepsets:
+        return
+    listed = sepsets.items() if full else islice(sepsets.items(), BRIEF_SEPSETS)
+    yield f"Pairs without an edge, with the set that separates each: {len(sepsets):,}"
+    yield from _aligned(
+        (f"{shown(a)}, {shown(b)}", braced(findings.in_order(given))) for (a, b), given in listed
+    )
+    if not full and len(sepsets) > BRIEF_SEPSETS:
+        yield f"and {len(sepsets) - BRIEF_SEPSETS:,} more: --full lists them all"
+
+
+def _comparison(findings: Findings) -> Iterator[str]:
+    if findings.truth is None:
+        return
+    dag, (scores, faults) = findings.truth.dag, findings.truth.against(findings.result)
+    yield f"Against the true graph of {counted(dag.number_of_edges(), 'edge')}"
+    yield f"structural Hamming distance: {scores.cpdag_shd} (CPDAG), {scores.shd} (skeleton)"
+    yield f"edges:  precision {scores.precision:.2f}, recall {scores.recall:.2f}"
+    yield f"arrows: precision {scores.arrow_precision:.2f}, recall {scores.arrow_recall:.2f}"
+    for fault, links in faults.items():
+        if links:
+            listed = some([joined(*link).replace(" ", "\xa0") for link in links], BRIEF_NAMES)
+            lines = _wrapped(f"{counted(len(links), fault.value)}: {listed}")
+            yield from (line.replace("\xa0", " ") for line in lines)
+
+
+def _notes(findings: Findings) -> Iterator[str]:
+    if findings.notes:
+        yield "Notes"
+    for note in findings.notes:
+        yield from _wrapped(note)
+
+
+def _aligned(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
+    listed = list(rows)
+    width = min(max(len(left) for left, _ in listed), WIDTH // 2)
+    return (f"{left:{width}}  {right}" for left, right in listed)
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(
+        shown(text),
+        WIDTH - 2,
+        subsequent_indent="  ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

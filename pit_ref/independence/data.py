@@ -14,6 +14,7 @@ from pit_ref.errors import InputError, require_choice
 from pit_ref.graphs.bits import Graph, NodeSet, members
 from pit_ref.graphs.compiled.wide import to_sets
 from pit_ref.independence.family import Family, Outcome
+from pit_ref.independence.gaussian.choice import continuous_test
 from pit_ref.independence.redundancy import CONSTANT, find_originals
 from pit_ref.independence.screened import (
     COMPUTED,
@@ -77,6 +78,9 @@ class DataTest(Source):
             if original != CONSTANT
         }
         self.test = _automatic(kinds) if test == "auto" else test
+        if test == "auto" and self.test == "fisher-z":
+            distinct = [column for v, column in enumerate(table.columns) if self.originals[v] == v]
+            self.test = continuous_test(distinct)
         self.family = _family_for(self.test, kinds)(table)
         if self.family.columns is not table.columns:
             self.originals = find_originals(table.names, self.family.columns, table.levels)

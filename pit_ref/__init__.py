@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 from pit_ref.errors import InputError
 
 if TYPE_CHECKING:
+    from pit_ref.copula.search import copula_search
+    from pit_ref.dispatch import learn
     from pit_ref.independence.custom import CustomTest
     from pit_ref.independence.oracle import Oracle
-    from pit_ref.learners.api import learn
     from pit_ref.learners.result import Result
     from pit_ref.verification.check.api import check
 
@@ -18,10 +19,11 @@ _HOMES = {
     "Oracle": "independence.oracle",
     "Result": "learners.result",
     "check": "verification.check.api",
-    "learn": "learners.api",
+    "copula_search": "copula.search",
+    "learn": "dispatch",
 }
 
-__all__ = ["CustomTest", "InputError", "Oracle", "Result", "check", "learn"]
+__all__ = ["CustomTest", "InputError", "Oracle", "Result", "check", "copula_search", "learn"]
 
 
 def __getattr__(name: str) -> Any:

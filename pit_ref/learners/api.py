@@ -21,7 +21,7 @@ _CUT_SHORT = {
     "seconds": "Cut short by the time limit: some edges may be false, and none was directed.",
     "memory": "Cut short by the limit on memory: some edges may be false, and none was directed.",
 }
-_NO_ARROWS = (
+NO_ARROWS = (
     "No edge is directed: no collider A → C ← B was found, and without one, graphs with opposite "
     "arrows imply the same independences."
 )
@@ -42,6 +42,7 @@ def learn(
     """Learn the equivalence class of the DAG behind `data`.
 
     data: an `Oracle`, a `CustomTest`, or a table (a pandas or Polars frame, or a 2-D array).
+    algorithm: of the PC family. `pit_ref.learn` also takes "copula-search": see `copula_search`.
     orientation: "robust" resolves conflicts without regard to node order; "paper" is line 12.
     threads: for the stable algorithms; all cores, up to 8, by default. It never changes the result.
     max_size, seconds: limits on the conditioning sets and on time. See `Result.cut_short`.
@@ -54,14 +55,14 @@ def learn(
     """
     chosen = algorithm_named(algorithm)
     require_choice("orientation", orientation, ORIENTATIONS)
-    _require_limits(threads, max_size, seconds)
+    require_limits(threads, max_size, seconds)
     options = Options(orientation, threads, max_size, seconds, trace, progress)
     run = Run(_as_source(data, table_options), chosen, options)
     run.complete()
     return _result(algorithm, run)
 
 
-def _require_limits(threads: Any, max_size: Any, seconds: Any) -> None:
+def require_limits(threads: Any, max_size: Any, seconds: Any) -> None:
     for name, value, least in (("threads", threads, 1), ("max_size", max_size, 0)):
         if value is not None and not (isinstance(value, Integral) and int(value) >= least):
             raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
@@ -95,7 +96,7 @@ def _result(algorithm: str, run: Run) -> Result:
     if run.cut_short:
         notes = [_CUT_SHORT[run.cut_short], *notes]
     elif undirected and not directed and not run.conflicts:
-        notes = [*notes, _NO_ARROWS]
+        notes = [*notes, NO_ARROWS]
     limits = {name: getattr(run.options, name) for name in ("orientation", "max_size", "seconds")}
     return Result(
         algorithm=algorithm,

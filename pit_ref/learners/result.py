@@ -80,6 +80,11 @@ class Result:
             graph.add_edges_from([(a, b), (b, a)])
         return graph
 
+    def _repr_html_(self) -> str:
+        from pit_ref.reports.notebook import result_html
+
+        return result_html(self)
+
     def to_pgmpy(self) -> Any:
         """A `pgmpy.base.PDAG`."""
         try:

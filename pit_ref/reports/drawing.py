@@ -7,7 +7,7 @@ from pathlib import Path
 
 import networkx as nx
 
-from pit_ref.errors import require_choice
+from pit_ref.errors import InputError
 from pit_ref.files import replacing
 from pit_ref.learners.result import Result
 from pit_ref.reports.difference import Link, faults, identifiable, links
@@ -31,7 +31,8 @@ def draw_difference(truth: nx.DiGraph, learned: nx.DiGraph, path: str | PathLike
 
 
 def require_format(path: Path) -> None:
-    require_choice("picture format", path.suffix.lower(), FORMATS)
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"cannot draw {path}: the name must end in {' or '.join(FORMATS)}")
 
 
 def save(picture: Picture, path: str | PathLike[str]) -> None:

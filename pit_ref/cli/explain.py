@@ -1,0 +1,93 @@
+"""`pit explain`: one run on one DAG, step by step."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Hashable, Iterable
+from pathlib import Path
+
+from pit_ref.errors import InputError
+from pit_ref.files import require_writable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = 'examples: pit explain theorem-1/bpit-printed; pit explain "A>B>C" -a pc -a pit'
+    add = parser.add_argument
+    add(
+        "dag",
+        metavar="DAG",
+        help='edges in quotes, such as "A>B B>C D", where D is isolated; a witness, JSON or BIF '
+        "file; the id of a refuted claim; or the name of a network",
+    )
+    add(
+        "-a",
+        "--algorithm",
+        action="append",
+        metavar="NAME",
+        help="give it twice to compare two (default: those of the claim, or else pit-stable)",
+    )
+    add(
+        "--pair", nargs=2, metavar=("X", "Y"), help="follow this pair (default: the first at fault)"
+    )
+    add("--order", metavar="NODES", help='the order in which to visit the nodes, such as "C A B"')
+    add("--all", action="store_true", help="show every question, and cut no list short")
+    add(
+        "--max-tests",
+        type=int,
+        metavar="N",
+        help="stop a run after this many distinct questions (default: 100000)",
+    )
+    add("-o", "--output", type=Path, metavar="FILE", help="also write a picture, .svg or .png")
+
+
+def run(arguments: Namespace) -> int:
+    from pit_ref.reports.explain.explanation import Explanation
+    from pit_ref.reports.explain.replay import MAX_TESTS
+    from pit_ref.reports.explain.subject import read_subject
+    from pit_ref.reports.explain.typed import reordered
+    from pit_ref.reports.names import shown
+
+    subject = read_subject(arguments.dag)
+    dag = subject.dag if arguments.order is None else reordered(subject.dag, arguments.order)
+    algorithms = _algorithms(arguments.algorithm or subject.algorithms)
+    pair = _pair(dag, *arguments.pair) if arguments.pair else None
+    max_tests = MAX_TESTS if arguments.max_tests is None else arguments.max_tests
+    if max_tests < 1:
+        raise InputError(f"--max-tests must be at least 1, not {max_tests}")
+
+    if arguments.output:
+        from pit_ref.reports import drawing
+        from pit_ref.reports.picture.panels import require_drawable
+
+        drawing.require_format(arguments.output)
+        require_writable(arguments.output)
+        require_drawable(len(dag), dag.number_of_edges())
+
+    explanation = Explanation(dag, algorithms, pair, max_tests)
+    if arguments.output:
+        drawing.save(explanation.picture(), arguments.output)
+    if subject.origin and arguments.order is None:
+        print(f"Witness for {shown(subject.origin)}\n")
+    print(explanation.text(arguments.all))
+    return 0
+
+
+def _algorithms(words: Iterable[str]) -> list[str]:
+    from pit_ref.learners.algorithms import algorithm_named
+
+    names = list(dict.fromkeys(name.strip() for word in words for name in word.split(",")))
+    for name in names:
+        algorithm_named(name)
+    if len(names) > 2:
+        raise InputError(f"at most two algorithms can be compared, not {len(names)}")
+    return names
+
+
+def _pair(nodes: Iterable[Hashable], x: str, y: str) -> tuple[Hashable, Hashable]:
+    from pit_ref.reports.explain.prose import braced
+
+    known = {str(node): node for node in nodes}
+    for name in (x, y):
+        if name not in known:
+            raise InputError(f"--pair: the DAG has no node {name!r}; it has {braced(known)}")
+    if x == y:
+        raise InputError(f"--pair needs two different nodes, not {x!r} twice")
+    return known[x], known[y]

@@ -1,0 +1,1 @@
+"""One run on one DAG, in words."""

@@ -1,0 +1,62 @@
+"""The sections put together, and the picture that goes with them."""
+
+from collections.abc import Hashable, Sequence
+
+import networkx as nx
+
+from pit_ref.reports.explain import overview
+from pit_ref.reports.explain.pair import pair_section
+from pit_ref.reports.explain.parting import parting_section
+from pit_ref.reports.explain.prose import MOST_LINES, page
+from pit_ref.reports.explain.replay import MAX_TESTS, Replay
+from pit_ref.reports.explain.searches import notation_section
+from pit_ref.reports.explain.survival import survival_section
+from pit_ref.reports.picture.shapes import Picture
+
+
+class Explanation:
+    """One or two algorithms on a DAG. The pair in focus is the one given, or the first at fault."""
+
+    def __init__(
+        self,
+        dag: nx.DiGraph,
+        algorithms: Sequence[str],
+        pair: tuple[Hashable, Hashable] | None = None,
+        max_tests: int = MAX_TESTS,
+    ) -> None:
+        self.dag = dag
+        self.replays = [Replay(dag, name, max_tests) for name in algorithms]
+        at_fault = (
+            tuple(node for node in dag if node in link[:2])
+            for replay in self.replays
+            for link in replay.faults
+        )
+        self.pair = pair or next(at_fault, ())
+
+    def text(self, everything: bool = False) -> str:
+        """With `everything`, each question is shown and no list is cut short."""
+        replays, most = self.replays, None if everything else MOST_LINES
+        details = []
+        if self.pair:
+            a, b = self.pair
+            details += [survival_section(replay, a, b) for replay in replays]
+            details.append(pair_section(replays, a, b, most))
+        if len(replays) == 2:
+            details.append(parting_section(replays[0], replays[1], self.pair, most))
+        return page(
+            [
+                overview.dag_section(self.dag, most),
+                overview.outcome_section(replays),
+                notation_section([replay.algorithm for replay in replays]) if details else [],
+                *details,
+                overview.levels_section(replays, most),
+                overview.orientation_section(replays, most),
+            ]
+        )
+
+    def picture(self) -> Picture:
+        """The DAG beside the result of each run that finished."""
+        from pit_ref.reports.drawing import difference_picture
+
+        learned = {r.name: r.result.to_networkx() for r in self.replays if r.finished}
+        return difference_picture(self.dag, learned, self.pair)

@@ -69,6 +69,11 @@ class Report:
         settings = f"Seed {self.seed}, PYTHONHASHSEED {hash_seed}, budget {self.seconds:g} s."
         return "\n\n".join(paragraph.rstrip() for paragraph in (*paragraphs, settings))
 
+    def _repr_html_(self) -> str:
+        from pit_ref.reports.notebook import report_html
+
+        return report_html(self)
+
     def _findings(self) -> list[str]:
         if self.fault and self.counterexample is not None:
             return [_describe(self.fault), self._table(self.counterexample)]

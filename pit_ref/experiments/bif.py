@@ -60,7 +60,7 @@ def _parse(text: str, path: Path) -> list[Variable]:
         raise InputError(f"reading a network needs pgmpy: {INSTALL}") from None
     try:
         # pgmpy sees the end of a block only where a line break follows its brace.
-        reader = BIFReader(string=re.sub(r"\}(?!\s*;)", "}\n", text))
+        reader = BIFReader(string=re.sub(r"(?m)\}[ \t]*(?=$|//|/\*)", "}\n", text))
     except Exception as error:  # It has no error of its own for bad syntax.
         raise InputError(f"{path} is not a discrete network in BIF: {error!r}") from None
 

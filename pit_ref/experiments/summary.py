@@ -1,5 +1,6 @@
 """Runs gathered into cells, ours and the paper's."""
 
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -9,15 +10,24 @@ from pit_ref.experiments.cells import FINISHED, TIME_LIMIT
 PLACE = ["source", "network", "rows", "method"]
 
 
+@cache
 def paper_runs() -> pd.DataFrame:
     """The paper's Tables 2-4 and 6-15, in the form of our runs."""
     return pd.read_csv(Path(__file__).with_name("paper.csv"), comment="#").assign(seed=0)
 
 
-def whole_cells(runs: pd.DataFrame) -> pd.DataFrame:
-    """A cell with an unfinished run keeps only that one: the others were its lucky samples."""
+def cells_of(runs: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """A row for each cell: its status, and the mean, spread and number of its runs.
+
+    A cell with an unfinished run is described by that one alone: the others were lucky samples.
+    """
     unfinished = runs.status != FINISHED
-    return runs[unfinished | ~unfinished.groupby([runs[key] for key in PLACE]).transform("any")]
+    spoilt = unfinished.groupby([runs[key] for key in PLACE]).transform("any")
+    cells = runs[unfinished | ~spoilt].groupby(PLACE, sort=False, as_index=False)
+    spread = {name: (measure, name) for name in ("mean", "std", "min", "max")}
+    return cells.agg(
+        status=("status", "first"), seconds=("seconds", "max"), samples=("seed", "size"), **spread
+    )
 
 
 def paired(runs: pd.DataFrame, measure: str, method: str, rival: str) -> pd.DataFrame:

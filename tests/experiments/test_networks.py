@@ -94,7 +94,7 @@ def test_without_pgmpy_a_name_gets_the_install_command(monkeypatch):
         ("0.3, 0.7", "0.3, 0.3", "sum to 1"),
         ("  (no, on) 0.2, 0.5, 0.3;\n", "", "each row of 'Wet'"),
         ("probability ( Hose ) {\n  table 0.4, 0.6;\n}\n", "", "'Hose' needs one"),
-        ("( Hose ) {\n  table", "( Hose | Wet ) {\n  table 0.6, 0.4, 0.6, 0.4,", "cycle"),
+        ("Hose ) {\n  table 0.4, 0.6", "Hose | Wet ) {\n  table 1, 1, 1, 0, 0, 0", "cycle"),
         ("variable", "varible", "not a discrete network"),
     ],
 )

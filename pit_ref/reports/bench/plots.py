@@ -12,7 +12,7 @@ from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 from pit_ref.experiments.cells import FINISHED, TIME_LIMIT
 from pit_ref.experiments.growth import FAMILIES
 from pit_ref.experiments.methods import METHODS
-from pit_ref.experiments.summary import whole_cells
+from pit_ref.experiments.summary import cells_of
 from pit_ref.reports.bench.claims import setting
 from pit_ref.reports.names import shown
 
@@ -25,50 +25,54 @@ PROMINENT = {
     "hill-climbing": "#cc79a7",
 }
 COLOURS = {method: f"C{i}" for i, method in enumerate(METHODS, 1)} | PROMINENT
+MARKERS = {FINISHED: "o", TIME_LIMIT: ">"}
 
 
 def plots(runs: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
     """Each plot that these runs allow, with its name."""
-    growth, runs = runs[runs.source == "growth"], whole_cells(runs[runs.source != "growth"])
+    growth, runs = runs[runs.source == "growth"], runs[runs.source != "growth"]
     if runs.method.nunique() > len(PROMINENT):
         runs = runs[runs.method.isin(PROMINENT)]
-    finished = runs[runs.status == FINISHED]
-    sampled = finished[finished.source == "data"]
-    pc = finished[finished.method == "pc"][["network", "rows", "seed", "tests"]]
-    others = finished[finished.method != "pc"].merge(pc, on=["network", "rows", "seed"])
-    shares = others.assign(share=others.tests_x / others.tests_y)
+    sample = ["network", "rows", "seed"]
+    pc = runs[runs.method == "pc"][[*sample, "tests"]].rename(columns={"tests": "by_pc"})
+    shares = runs[runs.method != "pc"].merge(pc, on=sample)
+    shares["share"] = shares.tests / shares.by_pc
+    sampled = runs[runs.source == "data"]
     for name, some, measure, title, scale in (
-        ("time", runs[runs.status.isin([FINISHED, TIME_LIMIT])], "seconds", "Seconds", "log"),
-        ("tests", shares, "share", "Tests, as a multiple of PC's on the same sample", "log"),
-        ("sizes", finished, "largest_size", "Size of the largest conditioning set", "linear"),
+        ("time", runs, "seconds", "Seconds", "log"),
+        ("tests", shares, "share", "Tests as a multiple of PC's, where both finished", "log"),
+        ("sizes", runs, "largest_size", "Size of the largest conditioning set", "linear"),
         ("accuracy", sampled, "shd_percent", "Missing and extra edges, % of true edges", "linear"),
     ):
-        if some[measure].notna().any():
-            some = some.dropna(subset=measure)
-            yield name, _dots(some, measure, title, scale, list(runs.network.unique()))
+        cells = cells_of(some, measure).dropna(subset="mean")
+        if len(cells := cells[cells.status.isin(MARKERS)]):
+            yield name, _dots(cells, title, scale, list(runs.network.unique()))
     if len(growth):
         yield "growth", _growth(growth[growth.status == FINISHED])
 
 
-def _dots(runs: pd.DataFrame, measure: str, title: str, scale: str, networks: list[str]) -> Figure:
+def _dots(cells: pd.DataFrame, title: str, scale: str, networks: list[str]) -> Figure:
     """A panel for each sample size and a band for each network: means, with their ranges."""
-    methods, panels = list(runs.method.unique()), runs.groupby("rows", sort=False)
+    methods, panels = (
+        [m for m in METHODS if m in set(cells.method)],
+        cells.groupby("rows", sort=False),
+    )
     size = max(8, 1.5 + 2.6 * panels.ngroups), 1.8 + 0.42 * len(networks)
     figure = Figure(size, layout="constrained")
     axes = figure.subplots(1, panels.ngroups, sharex=True, sharey=True, squeeze=False)[0]
     for ax, (rows, panel) in zip(axes, panels, strict=True):
-        for (network, method), cell in panel.groupby(["network", "method"]):
-            y = networks.index(network) + 0.8 * ((methods.index(method) + 0.5) / len(methods) - 0.5)
-            marker = "o" if cell.status.iloc[0] == FINISHED else ">"
-            ax.plot(cell[measure].agg(["min", "max"]), [y, y], color=COLOURS[method], linewidth=1)
-            ax.plot(cell[measure].mean(), y, marker, color=COLOURS[method], markersize=4)
+        for (method, status), dots in panel.groupby(["method", "status"]):
+            offset = 0.8 * ((methods.index(method) + 0.5) / len(methods) - 0.5)
+            y = dots.network.map(networks.index) + offset
+            ax.hlines(y, dots["min"], dots["max"], color=COLOURS[method], linewidth=1)
+            ax.plot(dots["mean"], y, MARKERS[status], color=COLOURS[method], markersize=4)
         ax.set(title=setting(rows), xscale=scale)
         _dress(ax, networks)
     axes[0].set_yticks(range(len(networks)), map(shown, networks), parse_math=False)
     if scale == "log":
         _plain_ticks(axes[0])
     keys = [Line2D([], [], marker="o", color=COLOURS[method], label=method) for method in methods]
-    if (runs.status != FINISHED).any():
+    if (cells.status == TIME_LIMIT).any():
         keys.append(Line2D([], [], marker=">", color="black", linestyle="", label="time limit"))
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False)
     figure.suptitle(f"{title} (mean and range; less is better)")
@@ -98,7 +102,8 @@ def _growth(runs: pd.DataFrame) -> Figure:
     for ax, (name, family) in zip(axes, FAMILIES.items(), strict=True):
         for method, curve in runs[runs.network == name].groupby("method"):
             label = f"{method}; Table 1: ${family.bounds[method]}$"
-            ax.loglog(curve.nodes, curve.tests, "o-", color=COLOURS[method], label=label, ms=4)
+            style = {"marker": "s", "ms": 8, "mfc": "white"} if method == "pc" else {"marker": "."}
+            ax.loglog(curve.nodes, curve.tests, color=COLOURS[method], label=label, **style)
             ax.legend(frameon=False, loc="upper left")
         ax.set(title=name, xlabel="nodes, N")
         ax.set_xticks(family.sizes, map(str, family.sizes))

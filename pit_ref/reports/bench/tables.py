@@ -1,10 +1,13 @@
 """Tables of runs: one measure on every network, and every measure in summary."""
 
+from collections import defaultdict
+from typing import Any
+
 import pandas as pd
 from scipy.stats import gmean
 
 from pit_ref.experiments.cells import FINISHED, TIME_LIMIT
-from pit_ref.experiments.summary import PLACE, paper_runs, whole_cells
+from pit_ref.experiments.summary import cells_of, paper_runs
 from pit_ref.reports.bench.markdown import figure, literal, table
 
 LEGEND = (
@@ -28,40 +31,35 @@ SUMMARY = {
 
 def by_network(runs: pd.DataFrame, measure: str) -> str:
     """For runs of one source and sample size. Methods without this measure are left out."""
-    most = runs.groupby(PLACE).size().max()
-    ours = dict(iter(whole_cells(runs).groupby(["network", "method"])))
-    paper = paper_runs().sort_values("rows")
-    paper = paper[paper.source == runs.source.iloc[0]]
-    if size := runs.rows.iloc[0]:
-        paper = paper[paper.rows == size]
-    theirs = dict(iter(paper.groupby(["network", "method"])))
-
-    def entry(*place: str) -> str:
-        printed = _printed(theirs[place], measure) if place in theirs else ""
-        return _measured(ours[place], measure, most) + (f" ({printed})" if printed else "")
-
-    lacking = runs[(runs.status == FINISHED) & runs[measure].isna()].method
-    methods = [method for method in runs.method.unique() if method not in set(lacking)]
-    rows = [[literal(n), *(entry(n, method) for method in methods)] for n in runs.network.unique()]
+    cells = cells_of(runs, measure)
+    most, printed = cells.samples.max(), _printed(runs.source.iloc[0], runs.rows.iloc[0], measure)
+    entries = {(c.network, c.method): _measured(c, most) for c in cells.itertuples()}
+    for place in entries.keys() & printed:
+        entries[place] += f" ({' / '.join(printed[place])})"
+    lacking = set(cells.method[(cells.status == FINISHED) & cells["mean"].isna()])
+    methods = [method for method in cells.method.unique() if method not in lacking]
+    rows = [
+        [literal(n), *(entries[n, method] for method in methods)] for n in runs.network.unique()
+    ]
     return table(["Network", *methods], rows)
 
 
-def _measured(cell: pd.DataFrame, measure: str, most: int) -> str:
-    first, values = cell.iloc[0], cell[measure]
-    if first.status != FINISHED:
-        return f"> {figure(first.seconds)} s" if first.status == TIME_LIMIT else first.status
-    spread = f" ±{figure(values.std(), 2)}" if values.nunique() > 1 else ""
-    return figure(values.mean()) + spread + ("†" if len(cell) < most else "")
+def _measured(cell: Any, most: int) -> str:
+    if cell.status != FINISHED:
+        return f"> {figure(cell.seconds)} s" if cell.status == TIME_LIMIT else cell.status
+    spread = f" ±{figure(cell.std, 2)}" if cell.min < cell.max else ""
+    return figure(cell.mean) + spread + ("†" if cell.samples < most else "")
 
 
-def _printed(cell: pd.DataFrame, measure: str) -> str:
-    """The paper's figure. Under the oracle it has one for each sample size."""
-    if measure not in cell or cell[measure].isna().all():
-        return ""
-    return " / ".join(
-        ("" if status == FINISHED else "> ") + figure(value, 6)
-        for status, value in zip(cell.status, cell[measure], strict=True)
-    )
+def _printed(source: str, rows: int, measure: str) -> dict[tuple[str, str], list[str]]:
+    """The paper's figure for each network and method. Under the oracle it has one for each size."""
+    figures, paper = defaultdict(list), paper_runs()
+    if measure in paper:
+        paper = paper[(paper.source == source) & ((paper.rows == rows) | (rows == 0))]
+        for run in paper.dropna(subset=measure).sort_values("rows").itertuples():
+            bound = "" if run.status == FINISHED else "> "
+            figures[run.network, run.method].append(bound + figure(getattr(run, measure), 6))
+    return figures
 
 
 def summary(runs: pd.DataFrame) -> str:

@@ -84,14 +84,14 @@ def _mistakes(case: Case, arrows: Graph, wrong: list[Edge]) -> Iterator[tuple[Ed
     """Common mistakes that would draw one of these arrows, the most particular first."""
     skeleton, truth = case.dag.skeleton, case.dag.compelled
     for a, b in wrong:
+        for c, d in combinations(members(arrows[b] & truth[b] & skeleton[a]), 2):
+            if contains(skeleton[c], d):
+                cause = "Meek's rule 3 lacks its non-adjacency check: {0} → {2} ← {1}, but {0} and"
+                yield (a, b), case.spell(cause + " {1} are adjacent", c, d, b)
+    for a, b in wrong:
         for c in members(minus(arrows[b] & ~skeleton[a], a)):
             cause = "{0} → {1} ← {2} is a false collider: {1} is in every set separating its ends"
             yield (a, b), case.spell(cause, a, b, c)
-    for a, b in wrong:
-        flanks = [c for c in members(truth[b] & skeleton[a] & ~truth[a]) if not truth[c] >> a & 1]
-        for c, d in combinations(flanks, 2):
-            cause = "Meek's rule 3 lacks its non-adjacency check: {0} → {2} ← {1}, but {0} and {1} "
-            yield (a, b), case.spell(cause + "are adjacent", c, d, b)
     for a, b in wrong:
         for c in members(minus(truth[a] & skeleton[b], b)):
             cause = "Meek's rule 1 lacks its non-adjacency check: {0} → {1}, but {0} and {2} "

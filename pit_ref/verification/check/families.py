@@ -68,7 +68,7 @@ def nearly_chordal(rng: Rng, n: int) -> Dag:
     return _toggled(rng, list(range(n)), set(Dag(tuple(parents)).edges), rng.integers(1, 4))
 
 
-def _toggled(rng: Rng, order: list[int], edges: set[Edge], count: int) -> Dag:
+def _toggled(rng: Rng, order: list[int], edges: set[Edge], count: int | np.integer) -> Dag:
     pairs = list(combinations(order, 2))
     flips = {pairs[i] for i in rng.integers(len(pairs), size=count)}
     return Dag.from_edges(len(order), edges ^ flips)

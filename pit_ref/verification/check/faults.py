@@ -57,12 +57,12 @@ def fault_in_graph(arcs: Arcs, answers: Answers) -> Fault | None:
 
 def _fault_in_skeleton(skeleton: Arcs, answers: Answers) -> Fault | None:
     case, truth = answers.case, answers.case.dag.skeleton
-    for y, x in _surplus(truth, skeleton):
-        detail = case.spell("the edge {} – {} is missing", x, y)
-        return Fault("lost edge", detail, causes.of_lost_edge(answers, x, y))
     for y, x in _surplus(skeleton, truth):
         detail = case.spell("the result joins {} and {}, which are not adjacent", x, y)
         return Fault("false edge", detail, causes.of_false_edge(answers, x, y))
+    for y, x in _surplus(truth, skeleton):
+        detail = case.spell("the edge {} – {} is missing", x, y)
+        return Fault("lost edge", detail, causes.of_lost_edge(answers, x, y))
     return None
 
 

@@ -5,8 +5,6 @@ a step whose cost grows with the DAG. But cost grows smoothly, and a hang is a c
 returns at once on the DAG's first k nodes, and never on the first k + 1.
 """
 
-from itertools import takewhile
-
 from pit_ref.verification.check.case import Case, Fault
 from pit_ref.verification.check.sandbox import Sandbox
 
@@ -16,7 +14,7 @@ TINY = 3  # No correct learner is slow on this many nodes.
 def find_hang(sandbox: Sandbox, case: Case, patience: float) -> tuple[Case, Fault] | None:
     """A part of this stalled case on which the learner hangs, unless it is only slow."""
     glance = min(max(0.25, 2 * sandbox.slowest), patience / 5)
-    quick, slow, usual = 0, case.dag.n, 0.0
+    quick, slow = 0, case.dag.n
     while slow - quick > 1:
         middle = (quick + slow) // 2
         outcome = sandbox.attempt(case.restricted(range(middle)), patience, glance)
@@ -25,8 +23,10 @@ def find_hang(sandbox: Sandbox, case: Case, patience: float) -> tuple[Case, Faul
         elif outcome.status == "abandoned":
             return None
         else:
-            quick, usual = middle, outcome.seconds
+            quick = middle
 
+    before = case.restricted(range(max(quick, 1)))
+    usual = min(sandbox.attempt(before, patience, glance).seconds for _ in range(3))
     wait = max(patience, usual * _steepest_growth(slow))
     case = case.restricted(range(slow))
     if wait > 2 * patience or sandbox.attempt(case, wait, wait).status != "stalled":
@@ -37,10 +37,8 @@ def find_hang(sandbox: Sandbox, case: Case, patience: float) -> tuple[Case, Faul
 def hang(sandbox: Sandbox, seconds: float) -> Fault:
     """The fault, for a stall that has just been seen."""
     detail = f"the learner neither returned nor asked a new question for {seconds:.3g} s"
-    frames = [line for line in sandbox.stack.splitlines() if line.startswith("  File")]
-    inside = takewhile(lambda frame: "check/trial.py" not in frame, frames)
-    own = [frame for frame in inside if "check/answers.py" not in frame][:6]
-    return Fault("hang", detail, "\n".join(["it stood at", *reversed(own)]) if own else None)
+    frames = sandbox.stack[:6][::-1]
+    return Fault("hang", detail, "\n".join(["it was stuck at", *frames]) if frames else None)
 
 
 def _steepest_growth(n: int) -> int:
@@ -48,4 +46,4 @@ def _steepest_growth(n: int) -> int:
 
     On few nodes it might enumerate every DAG. One that got further cannot be doing that.
     """
-    return 1000 if n <= 8 else 30
+    return 300 if n <= 8 else 30

@@ -15,6 +15,7 @@ from pit_ref.verification.shrink import shrink
 
 T = TypeVar("T")
 
+SMALL = 10  # Nodes
 RENAMINGS = 8  # Tries for each smaller DAG, when the fault depends on the names
 
 
@@ -38,6 +39,8 @@ class Reduction:
         first = self.case, self.outcome
         self._deadline = monotonic() + seconds
         with contextlib.suppress(_TimeUp):
+            if not self.case.other_order:
+                self._fails_named(self.case.dag, self.namings[0])
             self._thin_out()
             if not self.case.other_order:
                 self._shrink()
@@ -49,21 +52,29 @@ class Reduction:
 
     def _thin_out(self) -> None:
         """Quick on large cases, and every node keeps its name."""
+        step = self.case.dag.n
+        while step := step // 2:
+            self._fails(self.case.restricted(range(self.case.dag.n - step)))
+        if self.case.dag.n > SMALL:  # Without its edges, a large DAG is far cheaper to run.
+            self._drop_edges()
         case = self.case
         _drop_runs(range(case.dag.n), lambda kept: self._fails(case.restricted(kept)))
         case = self.case
         _drop_runs(case.lies, lambda kept: self._fails(replace(case, lies=tuple(kept))))
+        self._drop_edges()
+
+    def _drop_edges(self) -> None:
         case = self.case
         _drop_runs(case.dag.edges, lambda kept: self._fails(case.with_edges(kept)))
 
     def _shrink(self) -> None:
         plain, dag = self.namings[0], self.case.dag
-        any_names = all(self._fails_named(dag, naming) for naming in reversed(self.namings))
-        if any_names:
-            shrink(dag, lambda smaller: self._fails_named(smaller, plain), relabellings=2)
+        relabellings = 2 if dag.n <= SMALL else 0
+        if all(self._fails_named(dag, naming) for naming in reversed(self.namings)):
+            shrink(dag, lambda smaller: self._fails_named(smaller, plain), relabellings)
             return
         self._make_names_plain()
-        shrink(dag, self._fails_renamed, relabellings=1)
+        shrink(dag, self._fails_renamed, relabellings=0)
         self._make_names_plain()
 
     def _make_names_plain(self) -> None:

@@ -84,6 +84,8 @@ class Search:
         if found := find_hang(self.sandbox, case, self.patience):
             return found[0], outcome._replace(fault=found[1])
         self._silence = min(2 * self._silence, self.patience)
+        if case.dag.n <= REQUIRED_NODES:
+            return case, self.sandbox.attempt(case, allowance, self.patience)
         return case, outcome
 
     def _record(self, stream: str, case: Case, outcome: Outcome) -> None:

@@ -71,7 +71,7 @@ def all_streams(seed: int, namings: tuple[Naming, ...], lying: bool) -> list[Str
         stream("dense", 9, _sized, _dense, 6, 9),
         stream("sparse", 7, _sized, _sparse, 7, 12),
         stream("sparse", 6, _sized, _sparse, 11, 24),
-        stream("large separating sets", 5, _ladder, families.mediators, 16, 0),
+        stream("large separating sets", 8, _ladder, families.mediators, 16, 0),
         stream("hubs", 2, _ladder, families.hub, 18, 0),
         stream("near cliques", 2, _ladder, families.near_clique, 14, 0),
         stream("long chains", 5, _ladder, families.collider_with_tail, 80, 0.6),
@@ -108,11 +108,13 @@ def _known_hard(rng: Rng) -> Dags:
 
 
 def _variants(rng: Rng) -> Dags:
-    return (arranged(rng, families.varied(rng, dag)) for dag in cycle(KNOWN_HARD.values()))
+    for dag in cycle(KNOWN_HARD.values()):
+        yield arranged(rng, families.varied(rng, dag))
 
 
 def _sized(rng: Rng, family: Callable[[Rng, int], Dag], least: int, most: int) -> Dags:
-    return (arranged(rng, family(rng, n)) for n in cycle(range(least, most + 1)))
+    for n in cycle(range(least, most + 1)):
+        yield arranged(rng, family(rng, n))
 
 
 def _ladder(rng: Rng, family: Callable[[Rng, int], Dag], top: int, growth: float) -> Dags:

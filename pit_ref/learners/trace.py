@@ -26,7 +26,7 @@ class Step:
     y: Hashable
     candidates: tuple[Hashable, ...]  # Left empty at level 0, where none can be chosen
     smallest: int  # The sizes tried run from here to `level`
-    triggers: tuple[Hashable, ...]  # W
+    triggers: tuple[Hashable, ...]  # W, also left empty at level 0
     blockers: tuple[Hashable, ...]  # B
     questions: list[Question] = field(default_factory=list)
 
@@ -46,7 +46,8 @@ class Tracer:
     def begin(self, x: int, y: int, m: int, proposal: Proposal) -> None:
         self.examiner.begin(x, y, m, proposal)
         candidates = self._names(proposal.candidates) if m else ()
-        triggers, blockers = self._names(proposal.triggers), self._names(proposal.blockers)
+        triggers = self._names(proposal.triggers) if m else ()
+        blockers = self._names(proposal.blockers)
         pair = self.nodes[x], self.nodes[y]
         self.steps.append(Step(m, *pair, candidates, proposal.smallest, triggers, blockers))
 

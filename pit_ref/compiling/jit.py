@@ -145,7 +145,7 @@ class _Announcer(event.Listener):
 
     def on_start(self, event: Any) -> None:
         if self.name:
-            log.info("Compiling %s; later runs reuse it.", self.name.replace("_", " "))
+            log.info("Compiling %s; later runs reuse it.", self.name.replace("_", " ").strip())
         self.name = None
 
     def on_end(self, event: Any) -> None:

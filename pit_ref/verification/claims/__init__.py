@@ -1,0 +1,1 @@
+"""One module for each statement of the papers. Each lists its `CLAIMS`."""

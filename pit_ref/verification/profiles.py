@@ -1,0 +1,16 @@
+"""How much evidence a run of the gate gathers."""
+
+from typing import NamedTuple
+
+
+class Profile(NamedTuple):
+    examples: int  # Hypothesis examples for each statement
+    exhaustive: int  # Sweep everything with up to this many nodes
+    interpreted: int  # The same, for claims that run learners as plain Python
+    search_rounds: int  # Of the compiled random search, about 10,000 DAGs each
+    forest_nodes: tuple[int, ...]  # The sizes of the forests in adverse orders
+    star_nodes: int  # Every star and naive Bayes DAG with up to this many nodes
+
+
+DEFAULT = Profile(100, 6, 4, 5, (30, 100, 300), 13)
+DEEP = Profile(2000, 6, 5, 300, (30, 60, 100, 200, 300, 500), 17)

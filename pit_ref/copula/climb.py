@@ -44,9 +44,8 @@ class Climb:
     def step(self) -> bool:
         """Make the best move, if any gains."""
         if not (move := self._best_move()):
-            # Cycles may have ruled out a shortlist since it was drawn up.
             for child in range(len(self.names)):
-                self._fit_additions(child)
+                self._fit_additions(child)  # Cycles may since have ruled out its shortlist.
             move = self._best_move()
         for child, parent in move:
             self.score_gain += self.gains[child, parent]
@@ -70,7 +69,24 @@ class Climb:
             paths = self.parents[heads[i]] & self.descendants[tails[i]]
             if np.count_nonzero(paths) == 1:  # No path but the arrow itself
                 return [(heads[i], tails[i]), (tails[i], heads[i])]
-        return [(child, parent)] if best > LEAST_GAIN else []
+        if best == LEAST_GAIN:
+            return []
+        if self.fits[child].parents == self.fits[parent].parents:  # Either direction gains as much.
+            self._fit(parent, np.array([child]))
+            return [max((child, parent), (parent, child), key=self._collider_promise)]
+        return [(child, parent)]
+
+    def _collider_promise(self, arrow: Arrow) -> float:
+        """The best ideal gain of a further parent that this arrow would make more useful.
+
+        A tie broken without it would often turn even A → C ← B into a triangle.
+        """
+        child, parent = arrow
+        before = self.fits[child]
+        after = Regression(self.products, self.rows, child, [*before.parents, parent])
+        gains = after.ideal_gains()
+        helped = (gains > before.ideal_gains() + self.penalty) & ~self.descendants[child]
+        return float(gains.max(where=helped, initial=0))
 
     def _toggle(self, child: int, parent: int) -> None:
         self.parents[child, parent] ^= True

@@ -92,8 +92,11 @@ class Marginal(NamedTuple):
         low, high = np.fmin.reduce(column), np.fmax.reduce(column)
         if not low < high:
             return cls(0.0, math.inf)
-        mean = column.mean()
-        return cls(np.nanmean(column) if math.isnan(mean) else mean, high - low)
+        total, count = column.sum(), len(column)
+        if math.isnan(total):
+            gaps = np.isnan(column)
+            total, count = np.where(gaps, 0, column).sum(), count - np.count_nonzero(gaps)
+        return cls(total / count, high - low)
 
     def centre(self, values: np.ndarray, out: np.ndarray) -> None:
         np.subtract(values, self.mean, out=out)

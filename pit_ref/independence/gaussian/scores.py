@@ -16,8 +16,7 @@ def normal_scores(column: np.ndarray) -> np.ndarray:
         scores = np.full(len(column), np.nan)
         scores[observed] = normal_scores(column[observed])
         return scores
-    order = np.argsort(column)
-    ascending = column[order]
+    order, ascending = _sorted(column)
     rises = ascending[1:] != ascending[:-1]
     quantiles = _quantiles(len(column))
     scores = np.empty(len(column))
@@ -27,6 +26,20 @@ def normal_scores(column: np.ndarray) -> np.ndarray:
         bounds = np.flatnonzero(np.concatenate(([True], rises, [True])))
         scores[order] = np.repeat(quantiles[bounds[:-1] + bounds[1:] - 1], np.diff(bounds))
     return scores
+
+
+def _sorted(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`argsort` and `sort`. Sorting values with their row in the lowest bits is twice as fast."""
+    row_bits = (1 << len(column).bit_length()) - 1
+    order = column.view(np.int64) & ~row_bits
+    order |= np.arange(len(column))
+    order.view(np.float64).sort()
+    order &= row_bits
+    ascending = column[order]
+    if (ascending[1:] < ascending[:-1]).any():  # Some values differed only in those bits.
+        order = order[np.argsort(ascending, kind="stable")]
+        ascending = column[order]
+    return order, ascending
 
 
 @lru_cache(maxsize=1)

@@ -41,7 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         metavar="METHOD",
         help="pc, pc-stable, pit, bpit-printed, opt-bpit-printed, bpit, opt-bpit, defaults, "
-        "hill-climbing, tabu (default: all)",
+        "hill-climbing, tabu; on the Gaussian networks (ecoli70, magic-niab, magic-irri, arth150): "
+        "fisher-z, copula, copula-search, unscreened-search (default: all)",
     )
     add(
         "--repeats",
@@ -72,7 +73,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from pit_ref.experiments.grid import Grid, run_grid
-    from pit_ref.experiments.methods import METHODS
     from pit_ref.reports.bench.report import overview, write_report
 
     if arguments.full and arguments.networks:
@@ -83,7 +83,7 @@ def run(arguments: argparse.Namespace) -> int:
         rows=arguments.rows,
         repeats=repeats if arguments.repeats is None else arguments.repeats,
         limit=arguments.seconds,
-        methods=arguments.methods or tuple(METHODS),
+        methods=arguments.methods or (),
         seed=arguments.seed,
         growth=not arguments.networks,
     )

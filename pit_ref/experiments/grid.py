@@ -17,8 +17,15 @@ from pit_ref.compiling.jit import CORES
 from pit_ref.errors import InputError, require_choice
 from pit_ref.experiments.bif import INSTALL
 from pit_ref.experiments.cells import FORMAT_VERSION, Cell, Run, Store, code_version
+from pit_ref.experiments.gaussian import GaussianNetwork
 from pit_ref.experiments.growth import family_members
-from pit_ref.experiments.methods import METHODS, ORACLE_METHODS, LocalSearch
+from pit_ref.experiments.methods import (
+    DISCRETE_METHODS,
+    GAUSSIAN_METHODS,
+    METHODS,
+    ORACLE_METHODS,
+    LocalSearch,
+)
 from pit_ref.experiments.metrics import Comparison
 from pit_ref.experiments.networks import Network, load_network
 from pit_ref.experiments.pool import Job, Pool, finish_on_cluster
@@ -30,7 +37,7 @@ MAX_LIMIT = 10**7  # Seconds: over eight times the paper's longest wait
 COLUMNS = [
     *("version", "source", "network", "nodes", "rows", "method", "seed", "status", "seconds"),
     *("tests", "distinct_tests", "orientation_tests", "too_little_data"),
-    *("mean_size", "largest_size", *Comparison._fields),
+    *("mean_size", "largest_size", *Comparison._fields, "exact_fits", "score_gain"),
 ]
 
 log = logging.getLogger("pit_ref")
@@ -42,7 +49,7 @@ class Grid:
     rows: Sequence[int]
     repeats: int
     limit: float  # Seconds for each cell
-    methods: Sequence[str] = tuple(METHODS)
+    methods: Sequence[str] = ()  # By default, all that suit the networks
     seed: int = 0
     growth: bool = False  # Add the families of Table 1.
 
@@ -58,12 +65,10 @@ class Grid:
             raise InputError(f"the time limit must be above 0 and at most {MAX_LIMIT:,} seconds")
         for method in self.methods:
             require_choice("method", method, METHODS)
-            if isinstance(METHODS[method], LocalSearch) and not find_spec("pyagrum"):
-                raise InputError(f"{method} needs pyAgrum: {INSTALL}")
 
     def cells(self) -> list[Cell]:
         networks = self._networks()
-        methods = [method for method in METHODS if method in self.methods]
+        methods = self._methods(networks)
         exact = [method for method in methods if method in ORACLE_METHODS]
         members = family_members() if self.growth else []
         places = [
@@ -77,8 +82,21 @@ class Grid:
             for place in places
         ]
 
-    def _networks(self) -> list[Network]:
-        named: dict[str, Network] = {}
+    def _methods(self, networks: list[Network | GaussianNetwork]) -> list[str]:
+        gaussian = [network.name for network in networks if isinstance(network, GaussianNetwork)]
+        if 0 < len(gaussian) < len(networks):
+            raise InputError(f"{gaussian[0]} is Gaussian: run it apart from the discrete networks")
+        kind, suited = (
+            ("Gaussian", GAUSSIAN_METHODS) if gaussian else ("discrete", DISCRETE_METHODS)
+        )
+        for method in self.methods or suited:
+            require_choice(f"method for a {kind} network", method, suited)
+            if isinstance(METHODS[method], LocalSearch) and not find_spec("pyagrum"):
+                raise InputError(f"{method} needs pyAgrum: {INSTALL}")
+        return [method for method in suited if method in self.methods or not self.methods]
+
+    def _networks(self) -> list[Network | GaussianNetwork]:
+        named: dict[str, Network | GaussianNetwork] = {}
         for network in map(load_network, self.networks):
             if named.setdefault(network.name, network).digest != network.digest:
                 raise InputError(f"two different files are called {network.name}: rename one")

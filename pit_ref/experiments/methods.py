@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import networkx as nx
 import pandas as pd
 
+from pit_ref.copula.search import copula_search
 from pit_ref.experiments.metrics import cpdag_of
 from pit_ref.independence.oracle import Oracle
 from pit_ref.learners.api import learn
@@ -64,11 +65,28 @@ class LocalSearch(NamedTuple):
         )
 
 
+class Continuous(NamedTuple):
+    """A way to learn from the skewed samples of a Gaussian network."""
+
+    learner: Callable[..., Result]
+
+    def prepare(self, data: pd.DataFrame, limit: float) -> Callable[[], Result]:
+        self.learner(data, seconds=1e-9)
+        return partial(self.learner, data, seconds=limit)
+
+
 ORACLE_METHODS = ("pc", "pc-stable", "pit", "bpit-printed", "opt-bpit-printed", "bpit", "opt-bpit")
 
-METHODS: dict[str, Learner | LocalSearch] = {
+DISCRETE_METHODS: dict[str, Learner | LocalSearch] = {
     **{name: Learner(name) for name in ORACLE_METHODS},
     "defaults": Learner(None),
     "hill-climbing": LocalSearch(tabu=False),
     "tabu": LocalSearch(tabu=True),
 }
+GAUSSIAN_METHODS = {
+    "fisher-z": Continuous(partial(learn, test="fisher-z", threads=1)),
+    "copula": Continuous(partial(learn, test="copula", threads=1)),
+    "copula-search": Continuous(copula_search),
+    "unscreened-search": Continuous(partial(copula_search, shortlist=None)),
+}
+METHODS = DISCRETE_METHODS | GAUSSIAN_METHODS

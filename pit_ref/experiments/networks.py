@@ -11,6 +11,7 @@ import pandas as pd
 
 from pit_ref.errors import InputError
 from pit_ref.experiments.bif import INSTALL, Variable, read_bif
+from pit_ref.experiments.gaussian import GaussianNetwork
 from pit_ref.graphs.dag import Dag
 
 
@@ -57,11 +58,12 @@ def bundled_networks() -> dict[str, Path]:
     package = find_spec("pgmpy")
     if package is None or package.origin is None:
         return {}
-    files = Path(package.origin).parent.glob("utils/example_models/*.bif.gz")
-    return {path.name.removesuffix(".bif.gz"): path for path in sorted(files)}
+    folder = Path(package.origin).parent / "utils/example_models"
+    files = [*sorted(folder.glob("*.bif.gz")), *sorted(folder.glob("*.json"))]  # JSON: Gaussian
+    return {path.name.partition(".")[0]: path for path in files}
 
 
-def load_network(name_or_path: str | PathLike[str]) -> Network:
+def load_network(name_or_path: str | PathLike[str]) -> Network | GaussianNetwork:
     """A bundled network by name, in any letter case, or a BIF file, plain or gzipped."""
     bundled = bundled_networks()
     path = bundled.get(str(name_or_path).lower(), Path(name_or_path))
@@ -69,5 +71,7 @@ def load_network(name_or_path: str | PathLike[str]) -> Network:
         others = f"the bundled networks are {', '.join(bundled)}"
         advice = others if bundled else f"the bundled networks come with pgmpy: {INSTALL}"
         raise InputError(f"no network or file is called {str(name_or_path)!r}; {advice}")
+    if path.suffix == ".json" and path in bundled.values():
+        return GaussianNetwork.read(path)
     name = path.name.removesuffix(".bif.gz") if path in bundled.values() else path.name
     return Network(name, *read_bif(path))

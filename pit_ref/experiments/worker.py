@@ -16,7 +16,7 @@ import numpy as np
 
 from pit_ref.errors import InputError
 from pit_ref.experiments.cells import FINISHED, MEMORY_LIMIT, TIME_LIMIT, Cell, Run, code_version
-from pit_ref.experiments.methods import METHODS, Learner
+from pit_ref.experiments.methods import METHODS, LocalSearch
 from pit_ref.experiments.metrics import compare
 from pit_ref.independence.oracle import Oracle
 from pit_ref.learners.result import Result
@@ -65,7 +65,7 @@ def _measure(cell: Cell, seed: int, answers: TextIO) -> Run:
 def _timed(cell: Cell, data: Any, answers: TextIO) -> tuple[Any, float]:
     method = METHODS[cell.method]
     work = method.prepare(data, cell.limit)
-    grace = GRACE_SECONDS if isinstance(method, Learner) else 0
+    grace = 0 if isinstance(method, LocalSearch) else GRACE_SECONDS
     # This watchdog needs no interpreter lock. It writes "Timeout" in place of the answer.
     faulthandler.dump_traceback_later(cell.limit + grace, exit=True, file=answers)
     try:
@@ -76,6 +76,8 @@ def _timed(cell: Cell, data: Any, answers: TextIO) -> tuple[Any, float]:
 
 
 def _effort(result: Result) -> dict[str, float]:
+    if "exact_fits" in result.settings:
+        return {name: result.settings[name] for name in ("exact_fits", "score_gain")}
     sizes = result.tests_by_size or [0]
     return {
         "tests": result.n_tests,

@@ -18,6 +18,8 @@ MEASURES = {
     "cpdag_shd": "SHD between CPDAGs",
     "precision": "Precision of adjacencies",
     "recall": "Recall of adjacencies",
+    "exact_fits": "Exact fits of the copula search",
+    "score_gain": "Its gain in BIC over the empty graph",
 }
 
 
@@ -45,7 +47,8 @@ def write_report(runs: pd.DataFrame, folder: Path) -> Path:
         if "pc" in set(some.method):
             parts += ["Networks better / equal / worse; ratio; Wilcoxon p.", against_pc(some)]
         for measure, title in MEASURES.items():
-            parts += [f"#### {title}", by_network(some, measure)]
+            if some[measure].notna().any():
+                parts += [f"#### {title}", by_network(some, measure)]
     with replacing(path := folder / "report.md") as draft:
         draft.write_text("\n\n".join(parts) + "\n", encoding="utf-8")
     return path

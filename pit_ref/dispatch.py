@@ -4,10 +4,18 @@ from functools import wraps
 from typing import Any
 
 from pit_ref.copula import COPULA_SEARCH
-from pit_ref.errors import require_choice
+from pit_ref.errors import InputError, require_choice
 from pit_ref.learners import api
 from pit_ref.learners.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from pit_ref.learners.result import Result
+
+# Options of the PC family, with the values that ask nothing of a search by score
+_NEUTRAL = {
+    "test": ("auto", "copula"),
+    "alpha": (None,),
+    "orientation": ("robust",),
+    "trace": (False,),
+}
 
 
 def require_algorithm(name: str) -> None:
@@ -21,5 +29,9 @@ def learn(data: Any, algorithm: str = DEFAULT_ALGORITHM, **options: Any) -> Resu
         return api.learn(data, algorithm, **options)
     from pit_ref.copula.search import copula_search
 
-    api.require_limits(options.pop("threads", None), None, None)  # It has no work for them.
+    for name, neutral in _NEUTRAL.items():
+        if options.pop(name, neutral[0]) not in neutral:
+            raise InputError(f"{name} does not apply to {COPULA_SEARCH}, which makes no tests")
+    api.require_limits(options.pop("threads", None), None, None)
+    options.pop("progress", None)  # It has no levels to report, and no work for a second thread.
     return copula_search(data, **options)

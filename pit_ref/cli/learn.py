@@ -1,6 +1,8 @@
 """`pit learn`: a graph from a data file."""
 
+import atexit
 import csv
+import gc
 import io
 import os
 import sys
@@ -16,9 +18,11 @@ from pit_ref.files import require_writable
 from pit_ref.reports.names import shown
 
 if TYPE_CHECKING:
-    from pit_ref.independence.data import DataTest
+    from pit_ref.independence.table import Table
     from pit_ref.learners.run import Progress
     from pit_ref.reports.learned.findings import Findings
+
+PROGRESS_DELAY = 1  # Seconds
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
@@ -49,8 +53,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--algorithm",
         metavar="NAME",
-        help="pit-stable (default), pit, pc, pc-stable, bpit, opt-bpit, bpit-printed or "
-        "opt-bpit-printed",
+        help="pit-stable (default), pit, pc, pc-stable, bpit, opt-bpit, bpit-printed, "
+        "opt-bpit-printed, or the score-based copula-search",
     )
     add(
         "--test",
@@ -96,11 +100,24 @@ def _items(text: str) -> list[str]:
 
 def run(arguments: Namespace) -> int:
     try:
-        _check_outputs(arguments)
-        _report(_learn(arguments), arguments)
+        with _rare_collections():
+            _check_outputs(arguments)
+            _report(_learn(arguments), arguments)
     except InputError as error:
         raise InputError(shown(error)) from None  # It may quote the file.
     return 0
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Most of a small job is importing numba, whose many objects never become garbage."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)  # Nor need they be searched for cycles on the way out.
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _check_outputs(arguments: Namespace) -> None:
@@ -117,33 +134,33 @@ def _check_outputs(arguments: Namespace) -> None:
 
 
 def _learn(arguments: Namespace) -> "Findings":
-    from pit_ref.learners.algorithms import DEFAULT_ALGORITHM, algorithm_named
-    from pit_ref.learners.api import learn
+    from pit_ref.dispatch import learn, require_algorithm
+    from pit_ref.independence.data import TESTS
+    from pit_ref.learners.algorithms import DEFAULT_ALGORITHM
     from pit_ref.reports.learned.findings import Findings
     from pit_ref.reports.learned.formats import PICTURES, format_of
 
     algorithm = arguments.algorithm or DEFAULT_ALGORITHM
-    algorithm_named(algorithm)  # A slip is refused before a long read.
-    source, truth = _data_test(arguments), None
+    require_algorithm(algorithm)  # A slip is refused before a long read.
+    require_choice("test", arguments.test, TESTS)
+    table, truth = _table(arguments), None
     if arguments.truth is not None:
         from pit_ref.reports.learned.truth import on_columns, read_dag
 
-        truth = on_columns(read_dag(arguments.truth), source.nodes)
+        truth = on_columns(read_dag(arguments.truth), table.names)
     if any(format_of(path) in PICTURES for path in arguments.output):
         from pit_ref.reports.picture.panels import require_drawable
 
-        require_drawable(len(source.nodes))
-    options = _chosen(arguments, "orientation", "threads", "max_size", "seconds")
+        require_drawable(len(table.names))
+    options = _chosen(arguments, "test", "alpha", "orientation", "threads", "max_size", "seconds")
     with _progress_bar() as progress:
-        return Findings(learn(source, algorithm, progress=progress, **options), source.table, truth)
+        return Findings(learn(table, algorithm, progress=progress, **options), table, truth)
 
 
-def _data_test(arguments: Namespace) -> "DataTest":
-    from pit_ref.independence.data import TESTS, DataTest
+def _table(arguments: Namespace) -> "Table":
     from pit_ref.independence.reading.files import read_file
     from pit_ref.independence.table import as_table
 
-    require_choice("test", arguments.test, TESTS)
     spelling = _chosen(arguments, "missing", "decimal")
     raw = read_file(
         arguments.file,
@@ -153,9 +170,7 @@ def _data_test(arguments: Namespace) -> "DataTest":
     )
     lists = _chosen(arguments, "columns", "drop", "categorical", "continuous")
     choices = {key: _matching(patterns, raw.names) for key, patterns in lists.items() if patterns}
-    table = as_table(raw, **choices, **spelling)
-    del raw  # Its memory is better spent on the test.
-    return DataTest(table, arguments.test, arguments.alpha)
+    return as_table(raw, **choices, **spelling)
 
 
 def _chosen(arguments: Namespace, *names: str) -> dict[str, Any]:
@@ -179,7 +194,7 @@ def _progress_bar() -> Iterator["Callable[[Progress], None] | None"]:
     from tqdm import tqdm
 
     layout = "{desc} {bar} {n}/{total} nodes [{elapsed}]"
-    with tqdm(total=1, bar_format=layout, delay=1, miniters=0, leave=False) as bar:
+    with tqdm(total=1, bar_format=layout, delay=PROGRESS_DELAY, miniters=0, leave=False) as bar:
 
         def show(progress: "Progress") -> None:
             bar.total, bar.n = progress.n_nodes, progress.node

@@ -14,7 +14,7 @@ class Edge(NamedTuple):
     source: Any
     target: Any
     directed: bool
-    largest_p: float
+    largest_p: float | None  # None from a search by score
     conflict: bool
 
 
@@ -28,7 +28,7 @@ class Findings(NamedTuple):
         conflicts = set(map(frozenset, result.conflicts))
         for pairs, directed in ((result.directed_edges, True), (result.undirected_edges, False)):
             for pair in pairs:
-                yield Edge(*pair, directed, result.p_values[pair], frozenset(pair) in conflicts)
+                yield Edge(*pair, directed, result.p_values.get(pair), frozenset(pair) in conflicts)
 
     def in_order(self, names: frozenset[Any]) -> list[Any]:
         return sorted(names, key=self.table.names.index)

@@ -75,8 +75,9 @@ def to_dot(findings: Findings) -> str:
         for name in findings.result.nodes
     ]
     for edge in findings.edges():
+        p = edge.largest_p
         looks = ["dir=none"] * (not edge.directed) + ["style=dashed"] * edge.conflict
-        attributes = ", ".join([*looks, f'largest_p="{edge.largest_p!r}"'])
+        attributes = ", ".join(looks + [f'largest_p="{p!r}"'] * (p is not None))
         lines.append(f"{_quoted(edge.source)} -> {_quoted(edge.target)} [{attributes}]")
     return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
@@ -93,7 +94,8 @@ def to_graphml(findings: Findings) -> str:
     graph.add_nodes_from(map(shown, findings.result.nodes))
     for a, b, directed, p, conflict in findings.edges():
         arcs = [(shown(a), shown(b)), (shown(b), shown(a))][: 1 if directed else 2]
-        graph.add_edges_from(arcs, directed=directed, largest_p=p, conflict=conflict)
+        evidence = {} if p is None else {"largest_p": p}
+        graph.add_edges_from(arcs, directed=directed, **evidence, conflict=conflict)
     return "\n".join(nx.generate_graphml(graph, named_key_ids=True)) + "\n"
 
 

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any
 
 from pit_ref.independence.table import some
 from pit_ref.reports.learned.findings import Findings
@@ -30,13 +31,15 @@ def _settings(findings: Findings) -> Iterator[str]:
         for name in ("max_size", "seconds")
         if settings[name] is not None
     ]
+    if "test" in settings:
+        method = "{test} test, alpha {alpha:g}, {orientation} orientation".format(**settings)
+        work = counted(result.n_distinct_tests + result.n_orientation_tests, "test")
+    else:
+        method = f"BIC {settings['score_gain']:,.1f} above the empty graph's"
+        work = counted(settings["exact_fits"], "exact fit")
+    yield f"{result.algorithm}, {method}{''.join(limits)}"
     yield (
-        f"{result.algorithm}, {settings['test']} test, alpha {settings['alpha']:g}, "
-        f"{settings['orientation']} orientation{''.join(limits)}"
-    )
-    yield (
-        f"{counted(table.n_rows, 'row')}, {counted(len(table.names), 'column')}, "
-        f"{counted(result.n_distinct_tests + result.n_orientation_tests, 'test')}"
+        f"{counted(table.n_rows, 'row')}, {counted(len(table.names), 'column')}, {work}"
         + ("; CUT SHORT (see the notes)" if result.cut_short else "")
     )
 
@@ -44,7 +47,7 @@ def _settings(findings: Findings) -> Iterator[str]:
 def _columns(findings: Findings, full: bool) -> Iterator[str]:
     table = findings.table
     typed = list(zip(table.names, table.levels, strict=True))
-    groups = {
+    groups: dict[str, list[Any]] = {
         "continuous": [name for name, levels in typed if not levels],
         "categorical (levels)": [f"{name} ({levels})" for name, levels in typed if levels],
         "set aside": [f"{name} ({reason})" for name, reason in table.set_aside.items()],
@@ -60,8 +63,9 @@ def _edges(findings: Findings) -> Iterator[str]:
     if not edges:
         yield "No edges"
         return
+    evidence = ", with the largest p-value of each" if result.p_values else ""
     yield (
-        f"Edges, with the largest p-value of each: {len(result.directed_edges):,} directed, "
+        f"Edges{evidence}: {len(result.directed_edges):,} directed, "
         f"{len(result.undirected_edges):,} undirected, {counted(len(result.conflicts), 'conflict')}"
     )
     yield from _aligned(
@@ -75,7 +79,9 @@ def _edges(findings: Findings) -> Iterator[str]:
         yield from _wrapped(f"Without edges: {some(alone, BRIEF_NAMES)}")
 
 
-def _p_value(p: float) -> str:
+def _p_value(p: float | None) -> str:
+    if p is None:
+        return ""
     return f"{p:.2g}" if p >= 1e-99 else "<1e-99"
 
 
@@ -117,7 +123,7 @@ def _notes(findings: Findings) -> Iterator[str]:
 def _aligned(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
     listed = list(rows)
     width = min(max(len(left) for left, _ in listed), WIDTH // 2)
-    return (f"{left:{width}}  {right}" for left, right in listed)
+    return (f"{left:{width}}  {right}".rstrip() for left, right in listed)
 
 
 def _wrapped(text: str) -> list[str]:

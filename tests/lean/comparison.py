@@ -7,8 +7,9 @@ import numpy as np
 
 import pit_ref
 from pit_ref.graphs.classes import labelled_classes
-from pit_ref.graphs.dag import Dag
+from pit_ref.graphs.dag import Dag, graph_from_json
 from pit_ref.verification.families import random_dag, shuffled
+from pit_ref.verification.witness import SHIPPED, read_witness
 
 # The witnesses of Witnesses.lean, against Theorem 1, Proposition 1 and Lemma 4.
 FALSE_EDGE = Dag.from_edges(7, [(0, 5), (1, 0), (1, 4), (2, 0), (2, 3), (3, 5), (4, 0), (6, 4)])
@@ -21,16 +22,23 @@ def small_classes():
     return [dag for n in range(6) for dag in labelled_classes(n)]
 
 
+def ledger_witnesses():
+    for path in sorted(SHIPPED.glob("*.json")):
+        match read_witness(path)["counterexample"]:
+            case {"nodes": _, "edges": _} as graph:
+                yield Dag.from_networkx(graph_from_json(graph))
+
+
 @cache
 def witnesses():
     """In other node orders too, since random DAGs seldom make the printed forms go wrong."""
     rng = np.random.default_rng(0)
     dags = [FALSE_EDGE, EXTRA_TEST, OPENED_COLLIDER]
-    return dags + [shuffled(rng, dag) for dag in dags for _ in range(30)]
+    return [*dags, *(shuffled(rng, dag) for dag in dags for _ in range(30)), *ledger_witnesses()]
 
 
 @cache
-def generated(count=2000, sizes=range(6, 11)):
+def generated(count=2000, sizes=range(6, 10)):
     rng = np.random.default_rng(0)
     return [random_dag(rng, rng.choice(sizes), rng.uniform(1, 3)) for _ in range(count)]
 

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,10 +31,17 @@ class Package:
         return {line.removeprefix("checked ") for line in lines}
 
     def model(self, algorithm, dags):
-        """What the executable model does on each DAG."""
-        lines = "".join(f"{_line(dag)}\n" for dag in dags)
-        output = self.run("lake", "--quiet", "exe", "model", algorithm, stdin=lines)
-        return map(json.loads, output.splitlines())
+        """What the executable model does on each DAG. It works ahead while the caller compares."""
+        command = "lake", "--quiet", "exe", "model", algorithm
+        with tempfile.TemporaryFile("w+") as lines:
+            lines.writelines(map(_line, dags))
+            lines.seek(0)
+            with subprocess.Popen(
+                command, cwd=self.folder, stdin=lines, stdout=subprocess.PIPE
+            ) as process:
+                yield from map(json.loads, process.stdout)
+        if process.returncode:
+            raise LeanError(f"the model ended with status {process.returncode}")
 
     def copied(self, folder):
         """A copy that keeps what has been built, so that an edit rebuilds little."""
@@ -47,10 +55,6 @@ class Package:
 
 
 def _line(dag):
-    return " ".join(
-        [
-            *map(str, nx.topological_sort(dag.to_networkx())),
-            "|",
-            *(f"{a}>{b}" for a, b in dag.edges),
-        ]
-    )
+    order = " ".join(map(str, nx.topological_sort(dag.to_networkx())))
+    edges = " ".join(f"{a}>{b}" for a, b in dag.edges)
+    return f"{order} | {edges}\n"

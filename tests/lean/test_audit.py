@@ -19,6 +19,12 @@ def test_audit_lists_just_the_final_theorems(package, checked_theorems):
     assert checked_theorems == {f"PitRef.{name}" for name in names}
 
 
+def test_manual_names_just_the_final_theorems(package, checked_theorems):
+    manual = (package.folder.parents[1] / "docs/proofs.md").read_text(encoding="utf-8")
+    names = re.findall(r"\| `(\w+)` \|$", manual, re.MULTILINE)
+    assert checked_theorems == {f"PitRef.{name}" for name in names}
+
+
 @pytest.mark.parametrize(
     ("declaration", "complaint"),
     [

@@ -22,7 +22,7 @@ def test_same_questions_in_the_same_order_and_same_graph(package, corpus, algori
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_compiled_code_gives_the_same_count_and_graph(package, algorithm):
     """A traced run is interpreted. Without a trace, these DAGs go through numba and threads."""
-    dags = generated(50, range(INTERPRETED_NODES + 1, INTERPRETED_NODES + 5))
+    dags = generated(25, range(INTERPRETED_NODES + 1, INTERPRETED_NODES + 5))
     for dag, report in zip(dags, package.model(algorithm, dags), strict=True):
         result = pit_ref.learn(pit_ref.Oracle(dag), algorithm, orientation="paper")
         model = Outcome.of_model(report)

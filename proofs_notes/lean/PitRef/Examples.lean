@@ -12,7 +12,8 @@ def chain : Dag 4 := .ofEdges [(0, 1), (1, 2), (2, 3)] [0, 1, 2, 3]
 def triangle : Dag 3 := .ofEdges [(0, 1), (1, 2), (0, 2)] [0, 1, 2]
 
 /-- The two causes are independent until a descendant of their collider is observed. -/
-theorem collider_opens : DSeparated earthquake 0 1 (· ∈ []) ∧ ¬ DSeparated earthquake 0 1 (· ∈ [3]) := by
+theorem collider_opens :
+    DSeparated earthquake 0 1 (· ∈ []) ∧ ¬ DSeparated earthquake 0 1 (· ∈ [3]) := by
   simp only [← oracle_decides_dSeparation]; decide +kernel
 
 /-- Lemma 3 has a long trail to speak of. -/
@@ -34,7 +35,8 @@ theorem some_edges_compelled : Compelled earthquake 2 3 ∧ ¬ Compelled chain 2
   decide +kernel
 
 /-- Proposition 1 can be strict. These are the paper's own counts, from Table 3. -/
-theorem earthquake_counts : tests .pit earthquake = 31 ∧ tests .pc earthquake = 57 := by decide +kernel
+theorem earthquake_counts : tests .pit earthquake = 31 ∧ tests .pc earthquake = 57 := by
+  decide +kernel
 
 theorem earthquake_is_forest : Forest earthquake := forest_of_no_pathNeighbours (by decide +kernel)
 

@@ -6,8 +6,8 @@ import PitRef.Witnesses
 
 /-! # What is proved, in the paper's numbering
 
-The terms are defined in `Dag.lean`, `Definitions.lean` and `Model/`. By the paper's Assumption 1,
-independence is d-separation in a DAG `G`, here on any number `n` of nodes.
+The terms are defined in `Dag.lean`, `Definitions.lean`, `Model/` and `Meek/Rules.lean`. By the
+paper's Assumption 1, independence is d-separation in a DAG `G`, here on any number `n` of nodes.
 -/
 
 namespace PitRef

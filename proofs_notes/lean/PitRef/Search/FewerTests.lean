@@ -87,7 +87,8 @@ theorem InStep.graph (h : InStep s t) : t.graph = s.graph := by unfold State.gra
 theorem InStep.searchPair (h : Counterparts wide narrow) (inStep : InStep s t) (covers : Covers g G)
     (edge : g x y = true) (exhausted : Exhausted G m g x y) :
     InStep (searchPair wide (oracle G) m g s x y) (searchPair narrow (oracle G) m g t x y) := by
-  have narrowed : pathNeighbours g x y = (otherNeighbours g x y).filter (· ∈ pathNeighbours g x y) :=
+  have narrowed :
+      pathNeighbours g x y = (otherNeighbours g x y).filter (· ∈ pathNeighbours g x y) :=
     filter_congr fun v mem => by simp only [pathNeighbours, mem_filter, mem]; simp
   obtain ⟨found, refused⟩ := skip_refused (yes := oracle G x y)
     fun U mem yes => smallest_within_paths covers edge exhausted mem (oracle_iff.1 yes)

@@ -86,7 +86,8 @@ theorem Beyond.avoids (ne : y ≠ x) (h : Beyond g x y v) : v = x ∨ Reaches (g
     · exact (Decidable.em (c = x)).imp id (path.tail link)
 
 /-- On the skeleton of a forest, only PC has anything to propose beyond level 0. -/
-theorem Forest.nothing_proposed (forest : Forest G) (skeleton : ∀ a b, g a b = true ↔ Adjacent G a b)
+theorem Forest.nothing_proposed (forest : Forest G)
+    (skeleton : ∀ a b, g a b = true ↔ Adjacent G a b)
     (notPC : algorithm ≠ .pc ∧ algorithm ≠ .pcStable) (xy : Adjacent G x y) :
     (candidates algorithm g x y earlier).sets (m + 1) = [] := by
   have ne := (adjacent_ne xy).symm
@@ -138,7 +139,8 @@ def spent (n : Nat) : (m : Nat) → Nat
   | 1 => 1
   | _ + 2 => 1 + (n - 2)
 
-theorem Forest.length_asked_le (forest : Forest G) (notPC : algorithm ≠ .pc ∧ algorithm ≠ .pcStable) :
+theorem Forest.length_asked_le (forest : Forest G)
+    (notPC : algorithm ≠ .pc ∧ algorithm ≠ .pcStable) :
     (search algorithm (oracle G)).asked.length ≤ n * (n - 1) ^ 2 := by
   obtain ⟨m, ⟨-, count⟩, -⟩ := search_induction (algorithm := algorithm) (test := oracle G)
     (fun m s => Progress algorithm G m s ∧ s.asked.length ≤ n * (n - 1) * spent n m)
@@ -157,7 +159,8 @@ theorem Forest.length_asked_le (forest : Forest G) (notPC : algorithm ≠ .pc �
       | m + 2 =>
         have real {a b} := progress.adjacent (x := a) (y := b) fun _ _ _ =>
           Nat.lt_of_le_of_lt forest.one_essentialParent (by omega)
-        simp [forest.nothing_proposed (fun a b => ⟨real ∘ le a b, sound.covers a b⟩) notPC (real edge)]
+        have skeleton (a b) : t.graph a b ↔ Adjacent G a b := ⟨real ∘ le a b, sound.covers a b⟩
+        simp [forest.nothing_proposed skeleton notPC (real edge)]
   rcases n with _ | _ | n
   · simpa using count
   · simpa using count

@@ -67,7 +67,8 @@ theorem mem_blockers : v ∈ blockers g x y ↔ Blockable g x y v ∧
       ∃ w, Blockable g x y w ∧ g z w = true ∧ Beyond g x y w) ∧ (v = z ∨ g z v = true) := by
   simp [blockers, Blockable, Beyond, mem_reachable, and_assoc, -any_filter]
 
-theorem mem_subsets {U l : List α} {size : Nat} : U ∈ subsets size l ↔ U <+ l ∧ U.length = size := by
+theorem mem_subsets {U l : List α} {size : Nat} :
+    U ∈ subsets size l ↔ U <+ l ∧ U.length = size := by
   fun_induction subsets size l generalizing U with
   | case1 => simp; rintro rfl; simp
   | case2 => simp; rintro rfl; simp

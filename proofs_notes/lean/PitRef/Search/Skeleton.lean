@@ -46,7 +46,8 @@ theorem Sound.visit (before : Sound G frozen) (sound : Sound G s) :
   · simp only [searchPair_sepsets, sound.symm a b]; grind
   · rw [searchPair_earlier]
     split
-    next same => exact same.1 ▸ same.2 ▸ fun _ _ => trigger_of_sameComponent (before.view_covers sound)
+    next same =>
+      exact same.1 ▸ same.2 ▸ fun _ _ => trigger_of_sameComponent (before.view_covers sound)
     next => exact sound.whole a b
 
 theorem Sound.searchLevel (sound : Sound G s) : Sound G (searchLevel algorithm (oracle G) m s) :=
@@ -113,8 +114,8 @@ theorem search_graph_iff (worthy : Creditworthy algorithm G) :
   refine ⟨progress.adjacent fun x y edge => ?_, progress.1.covers x y⟩
   have degree := List.any_eq_false.1 stopped x (List.mem_finRange x)
   have others := length_nodesWhere_without edge
-  have parents :=
-    ((essentialParents_sublist (x := x) (y := y) progress.1.covers).trans pathNeighbours_sublist).length_le
+  have inP := essentialParents_sublist (x := x) (y := y) progress.1.covers
+  have parents := (inP.trans pathNeighbours_sublist).length_le
   simp only [otherNeighbours, decide_eq_true_eq] at degree parents
   omega
 
@@ -123,6 +124,7 @@ theorem Sound.inSepset_iff (sound : Sound G s) (ne : x ≠ y) (removed : s.graph
     s.inSepset x y z = true ↔ ¬ Immorality G x z y := by
   cases h : s.sepsets.get x y with
   | none => simp [State.graph, h, ne] at removed
-  | some Z => simpa [State.inSepset, h] using (sound.separates x y Z h).holds_iff_not_immorality xz yz
+  | some Z =>
+    simpa [State.inSepset, h] using (sound.separates x y Z h).holds_iff_not_immorality xz yz
 
 end PitRef

@@ -29,7 +29,8 @@ theorem mem_pathNeighbours_of_reaches (covers : Covers g G) (mem : p ∈ otherNe
 theorem essentialParents_sublist (covers : Covers g G) :
     essentialParents G x y <+ pathNeighbours g x y := by
   have inside (p) (h : EssentialParent G x y p) : p ∈ pathNeighbours g x y :=
-    mem_pathNeighbours_of_reaches covers (mem_otherNeighbours.2 ⟨covers _ _ (.inr h.1), h.2.1⟩) h.2.2
+    mem_pathNeighbours_of_reaches covers
+      (mem_otherNeighbours.2 ⟨covers _ _ (.inr h.1), h.2.1⟩) h.2.2
   simp only [pathNeighbours, otherNeighbours, filter_nodesWhere, mem_nodesWhere] at inside ⊢
   exact nodesWhere_sublist fun p h => inside p (by simpa using h)
 

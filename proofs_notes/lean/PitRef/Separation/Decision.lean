@@ -83,7 +83,8 @@ theorem openWalk_iff_reaches {state : WalkState n} : OpenWalk G (· ∈ given) x
       · exact ih.down link.1 link.2
 
 theorem oracle_iff : oracle G x y given = true ↔ DSeparated G x y (· ∈ given) := by
-  have found (v into) := openWalk_iff_reaches (G := G) (given := given) (x := x) (state := (v, into))
+  have found (v into) :=
+    openWalk_iff_reaches (G := G) (given := given) (x := x) (state := (v, into))
   simp only [dSeparated_iff_walks, oracle, Bool.and_eq_true, List.all_eq_true, mem_reachable,
     beq_iff_eq, exists_eq_left, Prod.forall, ← found]
   grind

@@ -127,11 +127,14 @@ theorem exists_covered (same : Equivalent G H) (inG : G.edge x y = true) (inH : 
       simpa [H.not_edge_back ba] using ((same.2 p b a).1 ⟨pb, ab, ne, apart⟩).2.1
     refine married.resolve_right fun ap => ?_
     have := up p b pb; have := up a p ap
-    have pbH := ((same.1 p b).1 (.inl pb)).resolve_right fun h => by have := highest p ⟨pb, h⟩; omega
-    have apH := ((same.1 a p).1 (.inl ap)).resolve_right fun h => by have := lowest p ⟨a, ap, h⟩; omega
+    have pbH := ((same.1 p b).1 (.inl pb)).resolve_right fun h => by
+      have := highest p ⟨pb, h⟩; omega
+    have apH := ((same.1 a p).1 (.inl ap)).resolve_right fun h => by
+      have := lowest p ⟨a, ap, h⟩; omega
     exact (Descendant.head apH (.head pbH .refl)).not_parent ba
   · have := up a b ab; have := up p a pa
-    have paH := ((same.1 p a).1 (.inl pa)).resolve_right fun h => by have := lowest a ⟨p, pa, h⟩; omega
+    have paH := ((same.1 p a).1 (.inl pa)).resolve_right fun h => by
+      have := lowest a ⟨p, pa, h⟩; omega
     have married : Adjacent H p b := Decidable.byContradiction fun apart => by
       simpa [G.not_edge_back ab] using ((same.2 p a b).2 ⟨paH, ba, by grind, apart⟩).2.1
     exact ((same.1 p b).2 married).resolve_right fun bp => by have := up b p bp; omega
@@ -150,7 +153,8 @@ theorem Equivalent.dSeparated (same : Equivalent G H) (h : DSeparated H x y Z) :
     have mem := listed a b covered.edge ba
     have step := covered.reversed_equivalent
     refine covered.dSeparated (ih _ ?_ (pending.erase (a, b)) rfl _
-      ⟨fun _ _ => (step.1 ..).symm.trans (same.1 ..), fun _ _ _ => (step.2 ..).symm.trans (same.2 ..)⟩ ?_)
+      ⟨fun _ _ => (step.1 ..).symm.trans (same.1 ..),
+        fun _ _ _ => (step.2 ..).symm.trans (same.2 ..)⟩ ?_)
     · have := List.length_pos_of_mem mem; rw [List.length_erase_of_mem mem]; omega
     · have := H.not_edge_back ba; grind [Covered.reversed_edge]
   · have edges : G.edge = H.edge := funext fun a => funext fun b => by

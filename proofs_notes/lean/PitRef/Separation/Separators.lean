@@ -103,7 +103,8 @@ theorem Trail.essentialParent (trail : Trail G x y (x :: u :: t)) (ne : u ≠ y)
 
 theorem essentialParent_iff : EssentialParent G x y u ↔
     G.edge u x = true ∧ ∃ t, Trail G x y t ∧ Interior x y t u := by
-  refine and_congr_right fun e => ⟨fun ⟨ne, path⟩ => ?_, fun ⟨t, trail, mem, notX, notY⟩ => ⟨notY, ?_⟩⟩
+  refine and_congr_right fun e =>
+    ⟨fun ⟨ne, path⟩ => ?_, fun ⟨t, trail, mem, notX, notY⟩ => ⟨notY, ?_⟩⟩
   · obtain ⟨t, rest, avoids⟩ := path.exists_trail
     exact ⟨_, rest.cons (.inr e) fun mem => avoids x mem rfl,
       .tail _ (List.mem_of_head? rest.first), path.last, ne⟩
@@ -127,8 +128,9 @@ theorem dSeparated_of_blocking (ne : x ≠ y) (apart : ¬ Adjacent G x y) (above
     rcases link with down | up
     · rcases active.descends rest down with h | ⟨c, mem, below, d, further, observed⟩
       · exact above (.head down h)
-      · have := (parents d observed).resolve_right (Descendant.head down (below.trans further)).not_parent
-        exact noLink (blocks _ trail c (.tail _ mem) d this (further.sameComponent down below above))
+      · have inS := (parents d observed).resolve_right
+          (Descendant.head down (below.trans further)).not_parent
+        exact noLink (blocks _ trail c (.tail _ mem) d inS (further.sameComponent down below above))
     · have essential := trail.essentialParent (fun same => apart (.inr (same ▸ up))) up
       have observed := (needed u t trail essential).resolve_right noLink
       cases rest using Trail.induction with

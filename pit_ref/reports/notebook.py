@@ -39,7 +39,8 @@ def _figure(draw: Callable[[], Picture]) -> str:
         svg = to_svg(draw())
     except InputError as error:
         return _text([f"No picture ({error})."])
-    return f'<div class="tex2jax_ignore mathjax_ignore">{svg}</div>'  # `$` is not TeX here.
+    # The classes tell the notebook that `$` starts no formula here.
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="overflow:auto">{svg}</div>'
 
 
 def _text(lines: list[str]) -> str:

@@ -11,6 +11,7 @@ from pit_ref.reports.explain.prose import MOST_LINES, page
 from pit_ref.reports.explain.replay import MAX_TESTS, Replay
 from pit_ref.reports.explain.searches import notation_section
 from pit_ref.reports.explain.survival import survival_section
+from pit_ref.reports.names import counted
 from pit_ref.reports.picture.shapes import Picture
 
 
@@ -58,5 +59,9 @@ class Explanation:
         """The DAG beside the result of each run that finished."""
         from pit_ref.reports.drawing import difference_picture
 
-        learned = {r.name: r.result.to_networkx() for r in self.replays if r.finished}
+        learned = {
+            f"{r.name}, {counted(r.result.n_tests, 'test')}": r.result.to_networkx()
+            for r in self.replays
+            if r.finished
+        }
         return difference_picture(self.dag, learned, self.pair)

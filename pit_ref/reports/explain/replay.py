@@ -3,14 +3,15 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 from math import comb
 from typing import NamedTuple
 
 import networkx as nx
 
 from pit_ref.errors import InputError
-from pit_ref.graphs.bits import NodeSet, members, node_set
+from pit_ref.graphs.bits import NodeSet, PairTable, members
+from pit_ref.graphs.blocking import triggers_and_blockers
 from pit_ref.graphs.undirected import find_branches, make_complete, remove_edge
 from pit_ref.independence.oracle import Oracle
 from pit_ref.learners.algorithms import ALGORITHMS, algorithm_named, propose
@@ -69,14 +70,11 @@ class Replay:
     def moments(self, a: Hashable, b: Hashable) -> dict[Turn, Moment]:
         """The searches of one pair, from either end."""
         pair, moments = {self.index[a], self.index[b]}, {}
-        old_triggers: dict[tuple[int, int], NodeSet] = {}
+        old_triggers = dict.fromkeys(permutations(pair, 2), 0)
         for turn, graph in self._graphs():
             if {turn.x, turn.y} == pair:
-                old_triggers.setdefault(turn[1:], 0)
                 moments[turn] = self._moment(turn, graph, old_triggers)
-                old_triggers[turn[1:]] = node_set(
-                    map(self.index.__getitem__, self.steps[turn].triggers)
-                )
+                old_triggers[turn.x, turn.y] = triggers_and_blockers(graph, turn.x, turn.y)[0]
         return moments
 
     def skipped_separator(self, moment: Moment) -> Names | None:
@@ -100,7 +98,7 @@ class Replay:
             if step.removed:
                 remove_edge(graph, turn.x, turn.y)
 
-    def _moment(self, turn: Turn, graph: list[NodeSet], old_triggers: dict) -> Moment:
+    def _moment(self, turn: Turn, graph: list[NodeSet], old_triggers: PairTable) -> Moment:
         m, x, y = turn
         branches = [0] * len(graph)
         find_branches(graph, x, branches)

@@ -58,7 +58,7 @@ def reordered(dag: nx.DiGraph, text: str) -> nx.DiGraph:
 def typed(name: Hashable) -> str:
     """The name as `parse_dag` would read it."""
     text = shown(name)
-    if re.fullmatch(_BARE, text):
+    if re.fullmatch(_BARE, text) and text == text.strip("-"):  # A dash would join the arrow.
         return text
     return f"'{text}'" if '"' in text else f'"{text}"'
 

@@ -73,7 +73,8 @@ def _component(
 
 def _best_layering(n: int, arrows: list[Edge], lines: list[Edge]) -> Layering:
     chance, layered_once = random.Random(0), cache(layered)
-    tries, slots = [], 0
+    tries: list[tuple[int, Layering]] = []
+    slots = 0
     while len(tries) < MAX_TRIES and slots < SLOTS_TO_TRY:
         start = layered_once(n, downward(n, arrows, lines, root=len(tries) % n))
         layering = replace(start, rows=[list(row) for row in start.rows])

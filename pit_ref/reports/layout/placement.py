@@ -8,8 +8,8 @@ from scipy.optimize import isotonic_regression
 
 from pit_ref.reports.layout.layers import Layering
 
-NODE_MARGIN, BEND_MARGIN = 11, 8  # Kept free on each side
-LEAST_GAP, LARGEST_GAP = 42, 220  # Between layers
+NODE_MARGIN, BEND_MARGIN = 14, 10  # Kept free on each side
+LEAST_GAP, LARGEST_GAP = 48, 220  # Between layers
 FLATTEST_SLOPE = 0.3
 SWEEPS = 60
 
@@ -41,7 +41,8 @@ def place(layering: Layering, sizes: Sequence[tuple[float, float]]) -> list[Box]
     x = _centres(layering, links, widths)
     runs = [np.abs(x[upper] - x[lower]).max() for upper, lower in links]
     gaps = np.clip(np.multiply([*runs, 0], FLATTEST_SLOPE), LEAST_GAP, LARGEST_GAP)
-    boxes, top = {}, 0.0
+    boxes: dict[int, Box] = {}
+    top = 0.0
     for row, gap in zip(layering.rows, gaps, strict=True):
         height = heights[row].max()
         boxes |= {slot: Box(x[slot] - widths[slot] / 2, top, widths[slot], height) for slot in row}

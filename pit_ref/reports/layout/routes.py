@@ -15,7 +15,8 @@ PORT_WIDTH = 14  # Room on a node for the end of one edge
 CLEARANCE = 12  # Between an edge and what it passes
 NEARLY_UPRIGHT = 4  # An edge that leans by less is set upright.
 STIFFNESS = 80  # About the length over which a curve turns
-SAMPLES = 4  # Points from one knot of a curve to the next
+MOST_BENDS = 15  # In one curve, whose cost is cubic. The next bend is pinned where it was placed.
+SAMPLES = 5  # Points from one knot of a curve to the next
 
 Knot = tuple[float, float, float]  # At this y, an edge stays between these two x.
 
@@ -29,8 +30,14 @@ def routes(layering: Layering, boxes: Sequence[Box]) -> list[np.ndarray]:
     for (first, *bends, last), start, end in zip(layering.chains, starts, ends, strict=True):
         if abs(start - end) < NEARLY_UPRIGHT:
             start = end = (start + end) / 2
-        knots = [knot for bend in bends for knot in lanes[bend]]
-        lines.append(_curve((start, boxes[first].bottom), knots, (end, boxes[last].top)))
+        pins = [boxes[bend] for bend in bends[MOST_BENDS :: MOST_BENDS + 1]]
+        tops = [(start, boxes[first].bottom), *((pin.x, pin.bottom) for pin in pins)]
+        bottoms = [*((pin.x, pin.top) for pin in pins), (end, boxes[last].top)]
+        pieces = []
+        for i, (top, bottom) in enumerate(zip(tops, bottoms, strict=True)):
+            free = bends[i * (MOST_BENDS + 1) :][:MOST_BENDS]
+            pieces.append(_curve(top, [knot for bend in free for knot in lanes[bend]], bottom))
+        lines.append(np.vstack(pieces))
     return lines
 
 
@@ -39,7 +46,7 @@ def _ports(boxes: Sequence[Box], links: list[tuple[int, int]]) -> list[float]:
     sharing = defaultdict(list)
     for node, slot in links:
         sharing[node].append(slot)
-    ports = {}
+    ports: dict[tuple[int, int], float] = {}
     for node, slots in sharing.items():
         box, count = boxes[node], len(slots)
         slots.sort(key=lambda slot: boxes[slot].x)

@@ -12,7 +12,7 @@ from pit_ref.files import replacing
 from pit_ref.graphs.dag import graph_from_json
 from pit_ref.reports.explain.explanation import Explanation
 from pit_ref.reports.explain.subject import algorithms_in
-from pit_ref.reports.ledger import summary
+from pit_ref.reports.ledger import NOT_RECHECKED, summary
 from pit_ref.reports.picture.svg import to_svg
 from pit_ref.verification.outcome import Outcome
 
@@ -28,7 +28,11 @@ def write_page(path: Path, outcomes: Sequence[Outcome], settings: Mapping[str, A
     claims = [outcome.to_json() for outcome in outcomes]
     exhibits = [_exhibit(claim) for claim in claims if claim["counterexample"] is not None]
     page = templates.get_template("verdicts.html").render(
-        summary=summary(outcomes).splitlines(), settings=settings, claims=claims, exhibits=exhibits
+        summary=summary(outcomes).splitlines()[0],
+        not_rechecked=NOT_RECHECKED,
+        settings=settings,
+        claims=claims,
+        exhibits=exhibits,
     )
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8")

@@ -26,7 +26,7 @@ class EdgeMark(Enum):
     ARROW = EdgeStyle("directed")
     LINE = EdgeStyle("undirected")
     REVERSIBLE = EdgeStyle("direction not identifiable", hollow=True)
-    CONFLICT = EdgeStyle("conflicting evidence on direction", Pen(PURPLE, 2, (6, 3)), "?")
+    CONFLICT = EdgeStyle("conflicting evidence on direction", Pen(PURPLE, 1.5, (6, 3)))
     FALSE = EdgeStyle("false edge", Pen(RED, 3), "+")
     LOST = EdgeStyle("lost edge", Pen(BLUE, 2, (2, 3)), "−")
     MISDIRECTED = EdgeStyle("misdirected edge", Pen(PURPLE, 3), "!")

@@ -48,7 +48,7 @@ def _flattened(shapes: Iterable[Shape], shift: np.ndarray) -> Iterator[tuple[Sha
 
 
 class _Canvas:
-    """Below the level of figures, so the user's matplotlib settings and `$` have no effect."""
+    """Below the level of figures, so neither `$` nor the user's TeX and style settings apply."""
 
     def __init__(self, width: int, height: int, families: list[str]) -> None:
         self.scale = min(SCALE, (MAX_PIXELS / width / height) ** 0.5, MAX_SIDE / max(width, height))
@@ -62,7 +62,7 @@ class _Canvas:
             case Line(points, pen, fill):
                 self._path(Path(np.vstack([points, points[0]]) + shift, closed=True), pen, fill)
             case Rectangle(left, top, width, height, radius, pen, fill):
-                rounded = BoxStyle("round", pad=0, rounding_size=radius)
+                rounded = BoxStyle.Round(pad=0, rounding_size=radius)
                 self._path(rounded(*np.add(shift, (left, top)), width, height, 1), pen, fill)
             case Text():
                 self._text(shape, shift)
@@ -77,9 +77,8 @@ class _Canvas:
         self.renderer.draw_path(context, path, upright, to_rgba(fill) if fill else None)
 
     def _text(self, text: Text, shift: np.ndarray) -> None:
-        font = FontProperties(
-            self.families, weight="bold" if text.bold else "normal", size=text.size
-        )
+        weight = "bold" if text.bold else "normal"
+        font = FontProperties(family=self.families, style="normal", weight=weight, size=text.size)
         x, y = np.add(shift, (text.x, text.baseline)) * self.scale
         if text.centred:
             x -= self.renderer.get_text_width_height_descent(text.text, font, ismath=False)[0] / 2

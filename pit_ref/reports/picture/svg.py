@@ -10,7 +10,7 @@ def to_svg(picture: Picture) -> str:
     root = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
     _set(root, width=picture.width, height=picture.height)
     _set(root, viewBox=f"0 0 {picture.width} {picture.height}", stroke_linejoin="round")
-    _set(root, font_family=f"{FONT}, Verdana, sans-serif", style="max-width:100%;height:auto")
+    _set(root, font_family=f"{FONT}, Verdana, sans-serif")
     SubElement(root, "title").text = picture.title
     for shape in picture.shapes:
         _add(root, shape)

@@ -55,7 +55,7 @@ def _measure(cell: Cell, seed: int, answers: TextIO) -> Run:
     cut_short = learned.cut_short if isinstance(learned, Result) else None
     if cut_short == "memory":
         return {"status": MEMORY_LIMIT, "seconds": seconds}
-    if cut_short or seconds > cell.limit:
+    if cut_short == "seconds" or seconds > cell.limit:
         return {"status": TIME_LIMIT, "seconds": cell.limit}
     effort = _effort(learned) if isinstance(learned, Result) else {}
     scores = {name: round(x, 4) for name, x in compare(learned, network.dag)._asdict().items()}

@@ -1,6 +1,6 @@
 """Answers from a table of data, by a statistical test."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from importlib import import_module
 from inspect import signature
@@ -13,18 +13,19 @@ from pit_ref.compiling.jit import Kernel
 from pit_ref.errors import InputError, require_choice
 from pit_ref.graphs.bits import Graph, NodeSet, members
 from pit_ref.graphs.compiled.wide import to_sets
-from pit_ref.independence.family import Family, Outcome
+from pit_ref.independence.family import Family, Outcome, Tester
 from pit_ref.independence.gaussian.choice import continuous_test
 from pit_ref.independence.redundancy import CONSTANT, find_originals
 from pit_ref.independence.screened import (
-    COMPUTED,
+    ASKED,
     FEWEST_ROWS,
     MOST_ROWS,
     TOO_LITTLE_DATA,
+    UNANSWERED,
     Screened,
 )
 from pit_ref.independence.source import Source
-from pit_ref.independence.table import as_table
+from pit_ref.independence.table import as_table, some
 
 # Each test's `Family`, as a module of this package and a class, imported only when it is used.
 FAMILIES = {
@@ -85,6 +86,7 @@ class DataTest(Source):
         if self.family.columns is not table.columns:
             self.originals = find_originals(table.names, self.family.columns, table.levels)
         self.alpha = self.family.alpha if alpha is None else float(alpha)
+        self.max_sets = self.family.max_sets
 
     def outcome(self, x: Hashable, y: Hashable, given: Iterable[Hashable] = ()) -> Outcome:
         """The statistic, degrees of freedom, p-value and rows of one test, by column names."""
@@ -92,7 +94,7 @@ class DataTest(Source):
         for v in (a, b, *members(others)):
             if self.originals[v] == CONSTANT:
                 raise InputError(f"{self.nodes[v]!r} is constant, so it cannot be tested")
-        return _one_outcome(self._own.tester, a, b, to_sets([others], len(self.nodes)))
+        return _one_outcome(self._insistent, a, b, to_sets([others], len(self.nodes)))
 
     def p_value(self, x: int, y: int, given: NodeSet) -> float:
         return _one_p_value(self._own, x, y, to_sets([given], len(self.nodes)))
@@ -104,34 +106,31 @@ class DataTest(Source):
         if not tests:  # The interpreted loop asked `p_value`. The next run counts afresh.
             tests = [self._own]
             del self._own
-        tally, table = np.array([test.tally for test in tests]), self.table
-        computed, too_little = (int(tally[:, entry].sum()) for entry in (COMPUTED, TOO_LITTLE_DATA))
+        tally = np.array([test.tally for test in tests])
+        totals, n_rows = tally.sum(axis=0).tolist(), self.table.n_rows
         rows = [int(tally[:, FEWEST_ROWS].min()), int(tally[:, MOST_ROWS].max())]
-        rows = rows if computed else [table.n_rows] * 2
-        pairs = [(self.nodes[v], self.originals[v], v) for v in range(len(self.nodes))]
-        constants = [name for name, original, _ in pairs if original == CONSTANT]
-        copies = [(name, self.nodes[o]) for name, o, v in pairs if o not in (CONSTANT, v)]
+        named = list(zip(self.nodes, self.originals.tolist(), strict=True))
         settings = {
             "test": self.test,
             "alpha": self.alpha,
-            "rows": table.n_rows,
-            "rows_used": rows,
-            "too_little_data": too_little,
-            "constant": constants,
-            "copies": copies,
+            "rows": n_rows,
+            "rows_used": rows if totals[ASKED] > totals[UNANSWERED] else [n_rows, n_rows],
+            "too_little_data": totals[TOO_LITTLE_DATA],
+            "unanswered": totals[UNANSWERED],
+            "constant": [name for name, v in named if v == CONSTANT],
+            "copies": [
+                (name, self.nodes[v])
+                for name, v in named
+                if v != CONSTANT and self.nodes[v] is not name
+            ],
         }
-        notes = [*table.notes, *_redundancy_notes(constants, copies)]
-        if rows[0] < table.n_rows:
-            notes.append(
-                "Values are missing, so each test used the rows complete for its own variables: "
-                f"{rows[0]:,} to {rows[1]:,} of {table.n_rows:,}."
-            )
-        if too_little:
-            notes.append(
-                f"{too_little:,} of {computed:,} tests had too little data "
-                f"({self.family.too_little_data}). Such a test removes no edge."
-            )
-        return settings, notes + self.family.notes([test.tester for test in tests])
+        notes = _notes(settings, totals[ASKED], self.family.too_little_data)
+        testers = [test.tester for test in tests]
+        return settings, [*self.table.notes, *notes, *self.family.notes(testers)]
+
+    @cached_property
+    def _insistent(self) -> Tester:
+        return self.family.insistent_tester()
 
     @cached_property
     def _own(self) -> Screened:
@@ -143,7 +142,6 @@ def _automatic(kinds: dict[Hashable, str]) -> str:
 
 
 def _family_for(test: str, kinds: dict[Hashable, str]) -> type[Family]:
-    require_choice("test", test, TESTS)
     module, name = FAMILIES[test]
     family = getattr(import_module(f"pit_ref.independence.{module}"), name)
     for column, kind in kinds.items():
@@ -155,16 +153,26 @@ def _family_for(test: str, kinds: dict[Hashable, str]) -> type[Family]:
     return family
 
 
-def _redundancy_notes(constants: list[Hashable], copies: list[tuple[Any, Any]]) -> list[str]:
-    notes = []
-    if constants:
-        notes.append(f"Constant, so left without edges: {', '.join(map(str, constants))}.")
-    if copies:
-        listed = ", ".join(f"{copy} is a copy of {original}" for copy, original in copies)
-        notes.append(
-            f"{listed}. A copy is joined only to its original, whose edges may belong to either."
+def _notes(settings: dict[str, Any], asked: int, rule: str) -> Iterator[str]:
+    if settings["constant"]:
+        yield f"Constant, so left without edges: {some(settings['constant'])}."
+    if settings["copies"]:
+        listed = some([f"{copy} is a copy of {original}" for copy, original in settings["copies"]])
+        yield f"{listed}. A copy is joined only to its original, whose edges may belong to either."
+    fewest, most = settings["rows_used"]
+    if fewest < settings["rows"]:
+        used = f"{fewest:,}" if fewest == most else f"{fewest:,} to {most:,}"
+        yield (
+            "Values are missing, so each test used the rows complete for its own variables: "
+            f"{used} of {settings['rows']:,}."
         )
-    return notes
+    if too_little := settings["too_little_data"]:
+        note = f"{too_little:,} of {asked:,} tests had too little data ({rule})."
+        if unanswered := settings["unanswered"]:
+            note += f" {unanswered:,} of them gave no answer, and removed no edge."
+        if doubtful := too_little - unanswered:
+            note += f" {doubtful:,} of them were believed, and may have missed a dependence."
+        yield note
 
 
 @Kernel

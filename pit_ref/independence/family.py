@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 class Outcome(NamedTuple):
     statistic: float
     df: float
-    p: float
+    p: float  # NaN if the test gives no answer. A learner then keeps the edge.
     rows: int  # Those complete for the variables of this question
-    enough: bool  # If not, there is too little data to say, and a learner keeps the edge.
+    enough: bool  # If not, the result counts the test among those with too little data.
 
 
 class Tester(Protocol):
@@ -32,6 +32,7 @@ class Family(ABC):
 
     kinds: ClassVar[tuple[str, ...]]  # The columns it suits: "categorical", "continuous" or both
     alpha: ClassVar[float] = 0.01  # The default
+    max_sets: ClassVar[int] = 200_000  # The default of `learn`'s limit: lower for slower tests
     too_little_data: ClassVar[str]  # Completes "... tests had too little data (...)"
 
     def __init__(self, table: "Table") -> None:
@@ -42,6 +43,10 @@ class Family(ABC):
     @abstractmethod
     def tester(self) -> Tester:
         """A fresh one, which shares the prepared data with the others."""
+
+    def insistent_tester(self) -> Tester:
+        """For a question from the user: it answers even where a learner's would decline."""
+        return self.tester()
 
     def notes(self, testers: Sequence[Tester]) -> list[str]:
         """Anything more to tell the user, once these have been used."""

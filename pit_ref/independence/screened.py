@@ -1,5 +1,6 @@
 """Between a learner and a statistical test: deals with redundant columns, and keeps count."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from pit_ref.graphs.bits import NodeSet, contains, members
 from pit_ref.independence.redundancy import CONSTANT
 
 # The entries of `Screened.tally`.
-COMPUTED, TOO_LITTLE_DATA, FEWEST_ROWS, MOST_ROWS = range(4)
+ASKED, TOO_LITTLE_DATA, UNANSWERED, FEWEST_ROWS, MOST_ROWS = range(5)
 
 
 @record
@@ -37,10 +38,11 @@ class Screened(NamedTuple):
             if originals[v] != v:
                 return 0.0
         outcome = self.tester.outcome(a, b, given)
-        tally[COMPUTED] += 1
+        tally[ASKED] += 1
+        tally[TOO_LITTLE_DATA] += not outcome.enough
+        if math.isnan(outcome.p):
+            tally[UNANSWERED] += 1
+            return 0.0
         tally[FEWEST_ROWS] = min(tally[FEWEST_ROWS], outcome.rows)
         tally[MOST_ROWS] = max(tally[MOST_ROWS], outcome.rows)
-        if outcome.enough:
-            return outcome.p
-        tally[TOO_LITTLE_DATA] += 1
-        return 0.0
+        return outcome.p

@@ -1,5 +1,6 @@
 """What a learner needs from an oracle, a user's function or a table of data."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
@@ -23,6 +24,7 @@ class Source(ABC):
     alpha: float = 0.5  # A source that answers yes or no gives the p-values 1 and 0.
     exact: bool = False  # Its answers are d-separations, so any separating set tells the truth.
     statistical: bool = False  # Its p-values measure evidence.
+    max_sets: float = math.inf  # The default of `learn`'s limit of that name
 
     @abstractmethod
     def p_value(self, x: int, y: int, given: NodeSet) -> float:

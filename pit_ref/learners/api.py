@@ -1,5 +1,6 @@
 """`learn`: any algorithm, on an oracle, a function or a table."""
 
+import math
 from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Any
@@ -18,6 +19,10 @@ ORIENTATIONS = ("robust", "paper")
 
 _CUT_SHORT = {
     "max_size": "Cut short by the limit on conditioning size: some edges may be false.",
+    "max_sets": (
+        "Cut short at {hubs}: too many neighbours to try every set. Their edges were searched "
+        "further only from the other end, so some may be false. A larger max_sets searches on."
+    ),
     "seconds": "Cut short by the time limit: some edges may be false, and none was directed.",
     "memory": "Cut short by the limit on memory: some edges may be false, and none was directed.",
 }
@@ -34,6 +39,7 @@ def learn(
     orientation: str = "robust",
     threads: int | None = None,
     max_size: int | None = None,
+    max_sets: float | None = None,
     seconds: float | None = None,
     trace: bool = False,
     progress: Callable[[Progress], None] | None = None,
@@ -46,6 +52,8 @@ def learn(
     orientation: "robust" resolves conflicts without regard to node order; "paper" is line 12.
     threads: for the stable algorithms; all cores, up to 8, by default. It never changes the result.
     max_size, seconds: limits on the conditioning sets and on time. See `Result.cut_short`.
+    max_sets: a stable algorithm skips a pair's search at a level that proposes more sets than this.
+        On data each test has a default, which `math.inf` lifts.
     trace: record every question in `Result.trace`.
     table_options: for a table, `test`, `alpha` and the other arguments of `DataTest`.
 
@@ -56,7 +64,11 @@ def learn(
     chosen = algorithm_named(algorithm)
     require_choice("orientation", orientation, ORIENTATIONS)
     require_limits(threads, max_size, seconds)
-    options = Options(orientation, threads, max_size, seconds, trace, progress)
+    if max_sets is not None and not (isinstance(max_sets, Real) and float(max_sets) >= 1):
+        raise InputError(f"max_sets must be a number of at least 1, not {max_sets!r}")
+    if max_sets is not None and max_sets < math.inf and not chosen.stable:
+        raise InputError(f"max_sets needs a stable algorithm, not {algorithm}")
+    options = Options(orientation, threads, max_size, seconds, trace, progress, max_sets)
     run = Run(_as_source(data, table_options), chosen, options)
     run.complete()
     return _result(algorithm, run)
@@ -80,6 +92,11 @@ def _as_source(data: Any, table_options: dict[str, Any]) -> Source:
     return data
 
 
+def _hubs(run: Run) -> str:
+    names = [str(run.source.nodes[v]) for v in sorted(run.hubs)]
+    return ", ".join(names) if len(names) <= 5 else f"{len(names):,} nodes, such as {names[0]}"
+
+
 def _result(algorithm: str, run: Run) -> Result:
     source, names = run.source, run.source.nodes
     directed: list[Pair] = []
@@ -94,7 +111,7 @@ def _result(algorithm: str, run: Run) -> Result:
 
     settings, notes = source.describe(run.tests)
     if run.cut_short:
-        notes = [_CUT_SHORT[run.cut_short], *notes]
+        notes = [_CUT_SHORT[run.cut_short].format(hubs=_hubs(run)), *notes]
     elif undirected and not directed and not run.conflicts:
         notes = [*notes, NO_ARROWS]
     limits = {name: getattr(run.options, name) for name in ("orientation", "max_size", "seconds")}

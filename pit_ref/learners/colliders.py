@@ -1,5 +1,6 @@
 """Which unshielded triples x – z – y are colliders, and on how much evidence."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -12,6 +13,10 @@ from pit_ref.graphs.subsets import next_subset
 
 # A survey tries sets up to this much larger than the one that first separated the pair.
 MARGIN = 1
+
+# A collider's best p-value without z must be this many times its best with z. Near ties are mostly
+# weak edges, and a false collider sends wrong arrows far through Meek's rules.
+MIN_RATIO = 10
 
 
 class Triple(NamedTuple):
@@ -43,7 +48,9 @@ def recorded_colliders(triples: list[Triple], sepsets: Sepsets) -> dict[Triple, 
 def surveyed_colliders(
     graph: Graph, sepsets: Sepsets, frozen: Sequence[Graph], alpha: float, survey: Survey
 ) -> dict[Triple, float]:
-    """By asking again: a collider's best separating set leaves z out, and weighs its p-value.
+    """By asking again: a collider's best p-value without z far exceeds its best with z.
+
+    The logarithm of that ratio is its weight.
 
     Which set a search meets first depends on the node order, but under a stable algorithm its size
     does not, and nothing else is used. The sets come from the neighbours that x and y ended with.
@@ -63,24 +70,30 @@ def surveyed_colliders(
         else:
             for i in rows:
                 x, z, y = triples[i]
-                best[i] = (0, alpha) if contains(sepsets[x, y], z) else (alpha, 0)
+                best[i] = (0, 1) if contains(sepsets[x, y], z) else (1, 0.5 / MIN_RATIO)
 
     # Rounding makes a tie of p-values that differ only by the order of a sum.
-    weights = zip(triples, best.astype(np.float32).tolist(), strict=True)
-    return {triple: without_z for triple, (without_z, with_z) in weights if without_z > with_z}
+    logs = np.log(best.clip(1e-300))
+    weights = zip(triples, (logs[:, 0] - logs[:, 1]).round(5).tolist(), strict=True)
+    return {triple: weight for triple, weight in weights if weight > math.log(MIN_RATIO)}
 
 
 @jitable
-def best_p_values(examiner: Any, graph: Graph, rows: Any, best: np.ndarray) -> None:
+def best_p_values(
+    examiner: Any, graph: Graph, rows: Any, max_sets: float, best: np.ndarray
+) -> None:
     """For each row, the largest p-value of x and y given neighbours without z, and with z."""
     for i in range(len(rows)):
         row = rows[i]
         x, z, y, smallest, largest = row[0], row[1], row[2], row[3], row[4]
         for a, b in ((x, y), (y, x)):
             pool = minus(graph[a], b)
-            for count in range(smallest, min(largest, size(pool)) + 1):
-                more, given = True, lowest(pool, count)
+            sets = 1.0  # Of each size in turn
+            for count in range(min(largest, size(pool)) + 1):
+                more = count >= smallest and (count < 2 or sets <= max_sets)
+                given = lowest(pool, count)
                 while more:
                     side = 1 if contains(given, z) else 0
                     best[i, side] = max(best[i, side], examiner.p_value(a, b, given))
                     more, given = next_subset(pool, given)
+                sets = sets * (size(pool) - count) / (count + 1)

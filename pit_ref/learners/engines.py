@@ -1,5 +1,6 @@
 """Two ways to run the one loop: as plain Python, or compiled and shared among threads."""
 
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pit_ref.compiling.jit import Kernel
-from pit_ref.graphs.bits import Graph, NodeSet, node_set
+from pit_ref.graphs.bits import Graph, NodeSet, node_set, size
 from pit_ref.graphs.compiled.table import entries, sparse_tables
 from pit_ref.graphs.compiled.wide import empty_sets, from_sets, to_sets
 from pit_ref.independence.source import CompiledTest, Source
@@ -18,6 +19,10 @@ from pit_ref.learners.memo import DictMemo, tree_memos
 from pit_ref.learners.skeleton import Search, search_level
 
 POLL_SECONDS = 0.1
+
+# Waking a second thread costs more than it saves, until the work has taken this long or the graph
+# has this many arcs.
+SMALL_SECONDS, SMALL_ARCS = 0.01, 10_000
 
 _search_level = Kernel(search_level)
 _best_p_values = Kernel(best_p_values)
@@ -60,9 +65,9 @@ class Engine:
     def sepsets(self) -> SetTable:
         return self.search.sepsets
 
-    def survey(self, graph: Graph, rows: list[tuple[int, ...]]) -> np.ndarray:
+    def survey(self, graph: Graph, rows: list[tuple[int, ...]], max_sets: float) -> np.ndarray:
         best = np.zeros((len(rows), 2))
-        best_p_values(self.examiners[0], graph, rows, best)
+        best_p_values(self.examiners[0], graph, rows, max_sets, best)
         return best
 
     def close(self) -> None:
@@ -85,21 +90,24 @@ class CompiledEngine(Engine):
     only stable algorithms can have several. The caller's thread waits, and stays free for Ctrl-C.
     """
 
-    def __init__(self, tests: Sequence[CompiledTest], forgets: bool, *engine: Any) -> None:
+    def __init__(
+        self, tests: Sequence[CompiledTest], forgets: bool, eager: bool, *engine: Any
+    ) -> None:
+        """Unless `eager`, small work is left to one thread."""
         super().__init__(*engine)
+        self._eager, self._worked = eager, 0.0
         self.n, threads = len(self.search.graph), len(tests)
         memos = tree_memos(self.n, threads, forgets)
         self.examiners = [
             new_examiner(test, memo, *self._limits) for test, memo in zip(tests, memos, strict=True)
         ]
         self._sepsets, self._old_triggers = (sparse_tables(self.n, threads) for _ in range(2))
-        self._residues = [node_set(range(r, self.n, threads)) for r in range(threads)]
         self._pool = ThreadPoolExecutor(threads)
 
     def prepare(self, surveys: bool) -> None:
         _search_level.built_for(self._shares()[0], 0)
         if surveys:
-            self.survey(self.search.graph, [])
+            self.survey(self.search.graph, [], 0)
 
     def run_level(self, m: int) -> None:
         searches = self._shares()
@@ -112,12 +120,13 @@ class CompiledEngine(Engine):
     def sepsets(self) -> SetTable:
         return SetTable(entries(self._sepsets[0]))
 
-    def survey(self, graph: Graph, rows: list[tuple[int, ...]]) -> np.ndarray:
+    def survey(self, graph: Graph, rows: list[tuple[int, ...]], max_sets: float) -> np.ndarray:
         table, words = np.array(rows, np.int64).reshape(-1, 5), to_sets(graph, self.n)
-        owner = (table[:, 0] + table[:, 2]) % len(self.examiners)
+        examiners = self._at_work()
+        owner = (table[:, 0] + table[:, 2]) % len(examiners)
         jobs = [
-            (examiner, words, table[owner == t], np.zeros((np.sum(owner == t), 2)))
-            for t, examiner in enumerate(self.examiners)
+            (examiner, words, table[owner == t], float(max_sets), np.zeros((np.sum(owner == t), 2)))
+            for t, examiner in enumerate(examiners)
         ]
         self._run(_best_p_values, jobs)
         best = np.zeros((len(rows), 2))
@@ -128,16 +137,20 @@ class CompiledEngine(Engine):
     def close(self) -> None:
         self._pool.shutdown()
 
+    def _at_work(self) -> list[Examiner]:
+        small = self._worked < SMALL_SECONDS and sum(map(size, self.search.graph)) < SMALL_ARCS
+        return self.examiners[:1] if small and not self._eager else self.examiners
+
     def _shares(self) -> list[Search]:
-        algorithm, threads = self.search.algorithm, len(self.examiners)
-        whole = to_sets(self.search.graph, self.n)
+        algorithm, examiners = self.search.algorithm, self._at_work()
+        threads = len(examiners)
+        residues = [node_set(range(r, self.n, threads)) for r in range(threads)]
+        basis = to_sets(self.search.basis, self.n)
         searches = []
-        for t, examiner in enumerate(self.examiners):
-            owned = [
-                ys & self._residues[(t - x) % threads] for x, ys in enumerate(self.search.graph)
-            ]
+        for t, examiner in enumerate(examiners):
+            owned = [ys & residues[(t - x) % threads] for x, ys in enumerate(self.search.graph)]
             share = to_sets(owned, self.n)
-            graphs = share, whole if algorithm.stable else share
+            graphs = share, basis if algorithm.stable else share
             tables = self._sepsets[t], self._old_triggers[t]
             searches.append(
                 Search(algorithm, examiner, *graphs, *tables, empty_sets(self.n, self.n))
@@ -146,6 +159,7 @@ class CompiledEngine(Engine):
 
     def _run(self, kernel: Kernel, jobs: Sequence[tuple[Any, ...]]) -> None:
         compiled = kernel.built_for(*jobs[0])
+        start = time.perf_counter()
         futures = [self._pool.submit(compiled, *job) for job in jobs]
         try:
             while wait(futures, POLL_SECONDS, "FIRST_EXCEPTION").not_done:
@@ -159,6 +173,7 @@ class CompiledEngine(Engine):
             self.halt[0] = True
             wait(futures)
             raise
+        self._worked += time.perf_counter() - start
 
 
 def total(examiners: Sequence[Examiner], entry: int) -> int:

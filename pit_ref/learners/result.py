@@ -61,7 +61,7 @@ class Result:
     n_tests: int  # Evaluations of line 8
     n_distinct_tests: int  # The distinct questions among them: an unordered pair and a set
     n_orientation_tests: int  # Further distinct questions, asked to choose colliders
-    cut_short: str | None  # The limit that ended the search: "max_size", "seconds" or "memory"
+    cut_short: str | None  # The limit that ended the search: max_size, max_sets, seconds or memory
     notes: list[str]
     settings: dict[str, Any] = field(repr=False)
     tests_by_size: list[int] = field(repr=False)  # `n_tests`, by the size of the conditioning set

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from pit_ref.compiling.jit import CORES
@@ -16,6 +17,7 @@ from pit_ref.learners.algorithms import Algorithm
 from pit_ref.learners.colliders import recorded_colliders, surveyed_colliders, unshielded_triples
 from pit_ref.learners.engines import CompiledEngine, Engine, SetTable, total
 from pit_ref.learners.examiner import DISTINCT, OUTER_NODE, OVERSIZED, WIDEST_POOL, Halted
+from pit_ref.learners.hubs import crowded, hidden
 from pit_ref.learners.orientation import orient
 from pit_ref.learners.robust import orient_robustly
 from pit_ref.learners.skeleton import Search, find_skeleton
@@ -44,6 +46,7 @@ class Options:
     seconds: float | None
     trace: bool
     progress: Callable[[Progress], None] | None
+    max_sets: float | None = None
 
 
 class Run:
@@ -57,7 +60,9 @@ class Run:
         self.tests = [] if options.trace else self._compiled_tests()
         setup = source, algorithm, self.max_size, self._poll
         self.engine = (
-            CompiledEngine(self.tests, not self.surveys, *setup) if self.tests else Engine(*setup)
+            CompiledEngine(self.tests, not self.surveys, bool(options.threads), *setup)
+            if self.tests
+            else Engine(*setup)
         )
         self.trace: list[Step] | None = None
         if options.trace:
@@ -67,6 +72,8 @@ class Run:
         self.graph = self.engine.search.graph
         self.frozen: list[Graph] = []
         self.level = 0
+        self.hubs: set[int] = set()
+        self.max_sets = (options.max_sets or source.max_sets) if algorithm.stable else math.inf
         self.cut_short: str | None = None
         self.arrows: list[NodeSet] = [0] * self.n
         self.conflicts: list[Edge] = []
@@ -95,6 +102,8 @@ class Run:
             self._out_of_room()
         if total(self.engine.examiners, OVERSIZED):
             self.cut_short = self.cut_short or "max_size"
+        if self.hubs:
+            self.cut_short = self.cut_short or "max_sets"
 
     def _run_level(self, search: Search, m: int) -> None:
         self.level = m
@@ -106,11 +115,17 @@ class Run:
         for examiner in self.engine.examiners:
             examiner.tally[WIDEST_POOL] = 0
         arcs, calls = sum(map(size, self.graph)), sum(self._sizes())
-        self.engine.run_level(m)
+        skipped = (
+            crowded(self.algorithm, search.basis, m, self.max_sets) if m <= self.max_size else {}
+        )
+        self.hubs.update(skipped)
+        with hidden(self.graph, skipped):
+            self.engine.run_level(m)
 
         widest = max(examiner.tally[WIDEST_POOL] for examiner in self.engine.examiners)
         if (
             self.options.max_size is self.options.seconds is None
+            and self.max_sets == math.inf
             and widest >= HOPELESS_CANDIDATES
             and sum(self._sizes()) - calls >= HOPELESS_CALLS
             and sum(map(size, self.graph)) == arcs
@@ -130,7 +145,9 @@ class Run:
             return
         self.engine.halt[0] = False
         if self.surveys:
-            evidence = self.sepsets, self.frozen, self.source.alpha, self.engine.survey
+            limit = self.options.max_sets or self.source.max_sets
+            survey = partial(self.engine.survey, max_sets=limit)
+            evidence = self.sepsets, self.frozen, self.source.alpha, survey
             try:
                 colliders = surveyed_colliders(self.graph, *evidence)
             except Halted:
@@ -154,7 +171,7 @@ class Run:
             self.cut_short = "seconds"
             self.engine.halt[0] = True
         if self.options.progress:
-            node = min(int(examiner.tally[OUTER_NODE]) for examiner in self.engine.examiners)
+            node = int(self.engine.examiners[0].tally[OUTER_NODE])
             self.options.progress(Progress(self.level, node, self.n, sum(self._sizes())))
 
     def _sizes(self) -> list[int]:

@@ -1,16 +1,16 @@
 """Counting few cells: a bitmap of rows for each category, and AND and popcount for each cell."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable
 from pit_ref.graphs.compiled.narrow import popcount
-from pit_ref.independence.categorical.statistics import Sums, add, weigh
+from pit_ref.independence.categorical.statistics import Statistic, Sums, add, weigh
 
-MAX_CELLS = 400  # Beyond this, a pass over the rows is faster.
-MAX_LEVELS = 32  # A column with more gets no bitmaps, which would outweigh it many times.
+MAX_CELLS = 1024  # Beyond this, a pass over the rows is faster.
+MAX_LEVELS = 24  # A column with more gets no bitmaps, which would outweigh it many times.
 _BLOCK = 32  # Words. Whole blocks leave the vectorised loops no remainder.
 
 
@@ -46,7 +46,7 @@ def new_bitmaps(maps: np.ndarray, starts: np.ndarray) -> Bitmaps:
 
 @jitable
 def count_by_bitmaps(
-    bitmaps: Bitmaps, statistic: Any, levels: np.ndarray, x: int, y: int, given: np.ndarray
+    bitmaps: Bitmaps, statistic: Statistic, levels: np.ndarray, x: int, y: int, given: np.ndarray
 ) -> Sums:
     """Walk the tree of strata depth first, leaving each branch as soon as it is empty."""
     maps, starts, masks, digits = bitmaps[:4]

@@ -1,11 +1,11 @@
 """Counting a moderate number of cells: one pass over the rows, into a full table."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable
-from pit_ref.independence.categorical.statistics import Sums, add, weigh
+from pit_ref.independence.categorical.statistics import Statistic, Sums, add, weigh
 
 CELLS_PER_ROW = 8  # With more, scanning the empty cells costs more than sorting the rows.
 MAX_CELLS = 1 << 22
@@ -26,7 +26,7 @@ def new_dense(rows: int, most_levels: int) -> Dense:
 
 @jitable
 def count_densely(
-    dense: Dense, statistic: Any, codes: np.ndarray, levels: np.ndarray, columns: np.ndarray
+    dense: Dense, statistic: Statistic, codes: np.ndarray, levels: np.ndarray, columns: np.ndarray
 ) -> Sums:
     """`columns` are the given ones, then x, then y."""
     cells = dense.cells

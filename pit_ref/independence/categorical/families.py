@@ -1,6 +1,7 @@
 """The two tests for categorical columns."""
 
-from typing import Any, ClassVar, NamedTuple
+import math
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -16,15 +17,20 @@ from pit_ref.independence.categorical.bitmaps import (
 )
 from pit_ref.independence.categorical.dense import Dense, count_densely, new_dense
 from pit_ref.independence.categorical.sparse import Sparse, count_sparsely, new_sparse
-from pit_ref.independence.categorical.statistics import LikelihoodRatio, Pearson
+from pit_ref.independence.categorical.statistics import Statistic
 from pit_ref.independence.family import Family, Outcome
 from pit_ref.independence.table import Table
 from pit_ref.independence.tails import chi_square_tail
 
+# A table has too little data if it has fewer rows than this for each cell. Given more than
+# `ALWAYS_RUN` columns, such a test is not run: it would be slow, and seldom right.
+ROWS_PER_CELL, ALWAYS_RUN = 5, 2
+
 
 @record
 class Counter(NamedTuple):
-    statistic: Any
+    statistic: Statistic
+    insistent: bool  # Answers even with too little data
     codes: np.ndarray  # [column, row]
     levels: np.ndarray
     columns: np.ndarray  # Room for those of one question
@@ -33,26 +39,35 @@ class Counter(NamedTuple):
     sparse: Sparse
 
     def outcome(self, x: int, y: int, given: NodeSet) -> Outcome:
-        statistic, codes, levels, columns, bitmaps, dense, sparse = self
+        statistic, insistent, codes, levels, columns, bitmaps, dense, sparse = self
         k, cells, most = 0, float(levels[x] * levels[y]), max(levels[x], levels[y])
         for v in members(given):
             columns[k] = v
             k, cells, most = k + 1, cells * levels[v], max(most, levels[v])
         columns[k], columns[k + 1] = x, y
+        if k > ALWAYS_RUN and ROWS_PER_CELL * cells > codes.shape[1] and not insistent:
+            return Outcome(math.nan, 0.0, math.nan, 0, False)
+
         if cells <= MAX_CELLS and most <= MAX_LEVELS:
             sums = count_by_bitmaps(bitmaps, statistic, levels, x, y, columns[:k])
         elif cells < len(dense.cells):
             sums = count_densely(dense, statistic, codes, levels, columns[: k + 2])
         else:
             sums = count_sparsely(sparse, statistic, codes, levels, columns[: k + 2])
-        p_value = chi_square_tail(sums.statistic, float(sums.df))
-        return Outcome(sums.statistic, float(sums.df), p_value, sums.rows, True)
+
+        enough, df = ROWS_PER_CELL * cells <= sums.rows, float(sums.df)
+        # Conditioning on a column that is mostly missing must not remove an edge for want of rows.
+        if not enough and k > 0 and 2 * sums.rows < codes.shape[1] and not insistent:
+            return Outcome(math.nan, 0.0, math.nan, sums.rows, False)
+        return Outcome(sums.statistic, df, chi_square_tail(sums.statistic, df), sums.rows, enough)
 
 
 class Categorical(Family):
     kinds = ("categorical",)
-    too_little_data = "no rule applies yet"
-    statistic: ClassVar[Any]
+    alpha = 0.02
+    max_sets = 5_000
+    too_little_data = f"under {ROWS_PER_CELL} rows for each cell of the table"
+    pearson: ClassVar[bool]
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
@@ -63,18 +78,21 @@ class Categorical(Family):
         for v in np.flatnonzero(self.levels):
             self.codes[v] = table.columns[v]
         self.maps = pack(self.codes, table.levels)
-        self.terms = self.statistic.up_to(table.n_rows)
+        self.statistic = Statistic.up_to(table.n_rows, self.pearson)
 
     def tester(self) -> Counter:
         room = self.table.n_rows, self.most
         scratch = new_bitmaps(*self.maps), new_dense(*room), new_sparse(*room)
         columns = np.zeros(len(self.levels) + 16, np.int64)
-        return Counter(self.terms, self.codes, self.levels, columns, *scratch)
+        return Counter(self.statistic, False, self.codes, self.levels, columns, *scratch)
+
+    def insistent_tester(self) -> Counter:
+        return self.tester()._replace(insistent=True)
 
 
 class ChiSquare(Categorical):
-    statistic = Pearson
+    pearson = True
 
 
 class GSquare(Categorical):
-    statistic = LikelihoodRatio
+    pearson = False

@@ -1,11 +1,11 @@
 """Counting any number of cells: sort the rows into strata, and visit only the cells that occur."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable
-from pit_ref.independence.categorical.statistics import Sums, add
+from pit_ref.independence.categorical.statistics import Statistic, Sums, add
 
 
 class Sparse(NamedTuple):
@@ -24,7 +24,7 @@ def new_sparse(rows: int, most_levels: int) -> Sparse:
 
 @jitable
 def count_sparsely(
-    sparse: Sparse, statistic: Any, codes: np.ndarray, levels: np.ndarray, columns: np.ndarray
+    sparse: Sparse, statistic: Statistic, codes: np.ndarray, levels: np.ndarray, columns: np.ndarray
 ) -> Sums:
     """`columns` are the given ones, then x, then y."""
     xs, ys = codes[columns[-2]], codes[columns[-1]]
@@ -78,7 +78,7 @@ def _sort(
 
 @inlined
 def _weigh(
-    sparse: Sparse, statistic: Any, rows: np.ndarray, xs: np.ndarray, ys: np.ndarray
+    sparse: Sparse, statistic: Statistic, rows: np.ndarray, xs: np.ndarray, ys: np.ndarray
 ) -> Sums:
     """One stratum, whose rows are sorted by x."""
     total = len(rows)
@@ -95,7 +95,7 @@ def _weigh(
         if end == total or xs[rows[end]] != xs[rows[end - 1]]:
             for i in range(start, end):  # A cell met again is empty, and adds nothing.
                 y = np.uint64(ys[rows[i]])
-                value += statistic.term(counts[y], end - start, y_totals[y], total)
+                value += statistic.cell_term(counts[y], end - start, y_totals[y], total)
                 counts[y] = 0
             height, start = height + 1, end
     for i in range(total):

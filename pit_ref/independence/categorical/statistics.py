@@ -4,7 +4,7 @@ A stratum holds the rows that agree on the conditioning set. Both statistics are
 over the cells that are not empty, so no empty cell need be stored.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,41 +23,31 @@ def add(sums: Sums, more: Sums) -> Sums:
 
 
 @record
-class Pearson(NamedTuple):
-    """Σ (O − E)² / E, which equals Σ O (O / E − 1)."""
+class Statistic(NamedTuple):
+    """Pearson's Σ (O − E)² / E, which equals Σ O (O / E − 1), or else G² = 2 Σ O ln(O / E)."""
 
-    reciprocals: np.ndarray
+    pearson: bool
+    lookup: np.ndarray  # For each count, its reciprocal or else its logarithm
 
     @classmethod
-    def up_to(cls, rows: int) -> "Pearson":
-        return cls(1 / np.arange(rows + 1.0).clip(1))
+    def up_to(cls, rows: int, pearson: bool) -> "Statistic":
+        counts = np.arange(rows + 1.0).clip(1)
+        return cls(pearson, 1 / counts if pearson else np.log(counts))
 
-    def term(self, count: int, x_total: int, y_total: int, total: int) -> float:
+    def cell_term(self, count: int, x_total: int, y_total: int, total: int) -> float:
+        """Exactly 0 when O = E."""
+        pearson, lookup = self
         excess = count * total - x_total * y_total
-        return excess * self.reciprocals[np.uint64(y_total)] * count * self.reciprocals[x_total]
-
-
-@record
-class LikelihoodRatio(NamedTuple):
-    """G² = 2 Σ O ln(O / E)."""
-
-    logs: np.ndarray
-
-    @classmethod
-    def up_to(cls, rows: int) -> "LikelihoodRatio":
-        return cls(np.log(np.arange(rows + 1.0).clip(1)))
-
-    def term(self, count: int, x_total: int, y_total: int, total: int) -> float:
-        logs = self.logs
-        log_ratio = (
-            logs[np.uint64(count)] - logs[np.uint64(y_total)] + (logs[total] - logs[x_total])
-        )
-        return 2 * count * log_ratio * (count * total != x_total * y_total)  # Exactly 0 at O = E
+        of_x, of_y = lookup[np.uint64(x_total)], lookup[np.uint64(y_total)]
+        if pearson:
+            return excess * of_x * of_y * count
+        log_ratio = lookup[np.uint64(count)] - of_y + (lookup[total] - of_x)
+        return 2 * count * log_ratio * (excess != 0)
 
 
 @inlined
 def weigh(
-    statistic: Any, cells: np.ndarray, x_totals: np.ndarray, y_totals: np.ndarray, total: int
+    statistic: Statistic, cells: np.ndarray, x_totals: np.ndarray, y_totals: np.ndarray, total: int
 ) -> Sums:
     """One stratum, whose `cells` are listed row by row."""
     width = len(y_totals)
@@ -65,10 +55,11 @@ def weigh(
     value = 0.0
     if df > 0:
         for i in range(len(x_totals)):
-            if x_totals[i]:
+            x_total = np.int64(x_totals[i])
+            if x_total > 0:
                 for j in range(width):
-                    count = cells[np.uint64(i * width + j)]
-                    value += statistic.term(count, x_totals[i], y_totals[j], total)
+                    count = np.int64(cells[np.uint64(i * width + j)])
+                    value += statistic.cell_term(count, x_total, np.int64(y_totals[j]), total)
     return Sums(value, df, total)
 
 

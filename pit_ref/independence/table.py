@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pit_ref.errors import InputError, require_choice
+from pit_ref.errors import InputError
 from pit_ref.independence.reading.frames import raw_table
 from pit_ref.independence.reading.inference import CATEGORICAL, CONTINUOUS, Column, infer
 from pit_ref.independence.reading.raw import MAX_LEVELS, BadCell, RawTable, Unusable
@@ -49,15 +49,13 @@ def as_table(
         if categorical or continuous or columns or drop or missing or decimal:
             raise InputError("a Table has its columns and types already")
         return data
-    if decimal is not None:
-        require_choice("decimal mark", decimal, (".", ","))
     raw = raw_table(data)
     _require_shape(raw)
     position = {name: i for i, name in enumerate(raw.names)}
     wanted = _wanted_types(position, categorical, continuous)
     dropped = set(_known(position, drop))
-    chosen = raw.names if columns is None else _known(position, columns)
-    spelling = Spelling(frozenset(str(marker) for marker in _listed(missing)), decimal)
+    chosen = raw.names if columns is None else dict.fromkeys(_known(position, columns))
+    spelling = Spelling.of(_listed(missing), decimal)
 
     kept: dict[Hashable, Column] = {}
     set_aside = {}
@@ -107,7 +105,7 @@ def _wanted_types(
 def _typed(raw: RawTable, i: int, wanted: str | None, spelling: Spelling) -> Column | Unusable:
     name = raw.names[i]
     try:
-        column = infer(name, raw.columns[i], wanted, spelling)
+        column = infer(name, raw.take(i), wanted, spelling)
     except BadCell as bad:
         raise InputError(f"{raw.place(name, bad.row)}: {bad.problem}") from None
     if isinstance(column, Unusable):

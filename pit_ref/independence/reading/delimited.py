@@ -11,10 +11,8 @@ from pyarrow import csv
 from pit_ref.errors import InputError
 from pit_ref.independence.reading.gathering import Gatherer
 from pit_ref.independence.reading.layout import (
-    SPACES,
     Layout,
     find_layout,
-    single_spaced,
     split_rows,
 )
 from pit_ref.independence.reading.raw import Labelled, RawColumn, RawTable, require_size
@@ -49,6 +47,7 @@ def read_delimited(
             for chunk in cells.chunks:
                 gatherer.add(chunk)
 
+    pa.default_memory_pool().release_unused()
     columns = [gatherer.column() for gatherer in gatherers]
     kept = [i for i, column in enumerate(columns) if layout.names[i] or not _is_blank(column)]
     names, columns = [names[i] for i in kept], [columns[i] for i in kept]
@@ -89,7 +88,7 @@ class _Text:
         size = max(PIECE, PIECE_PER_COLUMN * len(layout.names))
         closed, carried = _closed_quotes(layout.separator), ""
         for piece in chain([first], iter(lambda: self.read(size), "")):
-            piece = carried + (single_spaced(piece) if layout.separator == SPACES else piece)
+            piece = carried + layout.tidied(piece)
             opened = closed.match(piece).end() if '"' in piece else len(piece)  # type: ignore[union-attr]
             carried = piece if opened < len(piece) else ""
             if not carried:

@@ -27,7 +27,7 @@ from pit_ref.independence.reading.spelling import Spelling
 STANDARD_INPUT = "-"
 
 # By first bytes, since standard input has no extension.
-_DECOMPRESSORS = {
+_DECOMPRESSORS: dict[Any, Any] = {
     b"\x1f\x8b": gzip.open,
     tuple(b"BZh%d1" % level for level in range(1, 10)): bz2.open,
     b"\xfd7zXZ": lzma.open,
@@ -53,7 +53,7 @@ def read_file(
         raise InputError(f"the separator must be one ASCII character, not {separator!r}")
     if header is not None and header < 0:
         raise InputError(f"the header is a row number, or 0 for none, not {header}")
-    options = header, Spelling(frozenset(missing), decimal), categorical
+    options = header, Spelling.of(missing, decimal), categorical
     try:
         with ExitStack() as stack:
             file = _seekable(path, stack)
@@ -71,7 +71,7 @@ def read_file(
             if magic.startswith(_PARQUET):
                 return _read_parquet(file)
             for start, decompress in _DECOMPRESSORS.items():
-                file = decompress(file) if magic.startswith(start) else file  # type: ignore[operator, arg-type]
+                file = decompress(file) if magic.startswith(start) else file
             return read_delimited(_decoded(file, encoding), separator, *options)
     except (InputError, UnicodeError, *_DAMAGE) as error:
         cause = getattr(error, "strerror", None) or error
@@ -128,7 +128,7 @@ def _read_workbook(file: Any, sheet: str | None, options: tuple[Any, ...]) -> Ra
         except Exception as error:  # openpyxl has no error of its own for a damaged workbook.
             raise InputError(f"the workbook is damaged: {error}") from None
         text.seek(0)
-        raw = read_delimited(text, ",", *options)  # type: ignore[arg-type]
+        raw = read_delimited(text, ",", *options)
     return raw._replace(notes=[*notes, *raw.notes])
 
 

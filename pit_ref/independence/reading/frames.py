@@ -93,7 +93,7 @@ def _from_series(series: Any) -> RawColumn:
 def from_array(values: np.ndarray) -> RawColumn:
     kind = values.dtype.kind
     if isinstance(values, np.ma.MaskedArray):
-        values = values.astype(float).filled(np.nan) if kind in "iufb" else values.astype(object)
+        values = np.ma.filled(values.astype(float), np.nan) if kind in "iufb" else values
     if kind in "iuf":
         return values
     if kind == "b":

@@ -66,7 +66,8 @@ class Gatherer:
             if _cast(sample) is not None or mostly_numbers(sample.to_pylist()):
                 return self._turn_to_numbers(cells, distinct, labels)
         codes = [labels.setdefault(label, len(labels)) for label in distinct.to_pylist()]
-        self._store(np.array(codes, code_type(len(labels))).take(np.from_dlpack(encoded.indices)))
+        positions: Any = np.from_dlpack(encoded.indices)
+        self._store(np.array(codes, code_type(len(labels))).take(positions))
         if len(labels) > MANY_TEXTS:
             verdict = unusable_text(self._name, list(labels), self._n_rows + len(cells))
             self._verdict = verdict or TOO_MANY_CATEGORIES

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pit_ref.independence.reading.numbers import SAMPLE, mostly_numbers, numbers_of, only_numbers
+from pit_ref.independence.reading.numbers import SAMPLE, label_values, mostly_numbers, only_numbers
 from pit_ref.independence.reading.raw import (
     DATES,
     MAX_LEVELS,
@@ -33,6 +33,7 @@ FEW = 10  # So few whole numbers are category codes.
 SEVERAL = 25  # So many are codes too, in a table without measurements.
 
 _SERIAL_DATE = 10_000  # Above it, a number in a column named as a date is one, such as 20240131.
+_SMALL_NUMBERS = frozenset(range(128))
 _EMPTY = Unusable("no values")
 _IDENTIFIER = Unusable("an identifier")
 _IDENTIFIER_NAME = re.compile(
@@ -108,7 +109,7 @@ def _distinct(whole: np.ndarray) -> np.ndarray:
 
 def _coded(values: np.ndarray, known: np.ndarray, distinct: np.ndarray) -> Column:
     k, gaps = len(distinct), len(known) < len(values)
-    if values.dtype.kind != "f" and int(distinct[-1]) - int(distinct[0]) == k - 1:
+    if values.dtype.kind != "f" and 0 <= int(distinct[0]) == int(distinct[-1]) - k + 1:
         codes = values - int(distinct[0]) if distinct[0] else values
     else:
         codes = np.searchsorted(distinct, values)
@@ -140,7 +141,10 @@ def _from_labels(
     if not texts:
         return _EMPTY
     if wanted == CONTINUOUS or (not wanted and not raw.declared and _are_numbers(texts)):
-        return _from_numbers(name, numbers_of(raw, spelling)[0], wanted, spelling)
+        values = label_values(raw, spelling)[0]
+        if not counts[0] and set(values[:-1].tolist()) <= _SMALL_NUMBERS:
+            values = np.nan_to_num(values).astype(np.int8)  # Codes need no detour through floats.
+        return _from_numbers(name, values.take(raw.codes), wanted, spelling)
     if wanted is None and (unusable := unusable_text(name, texts, len(raw.codes) - counts[0])):
         return unusable
 

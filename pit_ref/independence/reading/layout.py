@@ -23,6 +23,13 @@ class Layout(NamedTuple):
     names: list[str]  # "" where the header has no name
     first_row: int  # Of data, counting from 1
     titles: int  # Rows with text above the header
+    padded: bool = False  # A space comes between a separator and a quote.
+
+    def tidied(self, text: str) -> str:
+        """Arrow would take each space for a separator, and a quote after a space for text."""
+        if self.separator == SPACES:
+            return single_spaced(text)
+        return text.replace(f'{self.separator} "', f'{self.separator}"') if self.padded else text
 
 
 def find_layout(start: str, separator: str | None, header: int | None) -> Layout:
@@ -35,12 +42,14 @@ def find_layout(start: str, separator: str | None, header: int | None) -> Layout
         raise InputError(f"there is no row {header} to take the names from")
     top = header - 1 if header else _first_full_row(rows)
     titles = sum(map(any, rows[:top]))
+    padded = start.count(f'{separator} "') > start.count(f'{separator}"')
     if header == 0:
-        return Layout(separator, [f"X{i + 1}" for i in range(len(rows[top]))], top + 1, titles)
+        names = [f"X{i + 1}" for i in range(len(rows[top]))]
+        return Layout(separator, names, top + 1, titles, padded)
     body = [row for row in rows[top + 1 :] if any(row)]
     if header is None:
         _require_one_header(rows[top], body, top + 1)
-    return Layout(separator, _fitted(rows[top], body), top + 2, titles)
+    return Layout(separator, _fitted(rows[top], body), top + 2, titles, padded)
 
 
 def single_spaced(text: str) -> str:

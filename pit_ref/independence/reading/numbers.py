@@ -38,6 +38,12 @@ def only_numbers(texts: Sequence[str]) -> bool:
 
 def numbers_of(raw: Labelled, spelling: Spelling) -> tuple[np.ndarray, Spelling]:
     """The column as floats, and the spelling that it showed. Raises `BadCell`."""
+    values, spelling = label_values(raw, spelling)
+    return values.take(raw.codes), spelling
+
+
+def label_values(raw: Labelled, spelling: Spelling) -> tuple[np.ndarray, Spelling]:
+    """The number behind each label, then a NaN for the code -1."""
     labels = [label.strip() for label in raw.labels]
     absent = markers_among(labels, spelling)
     texts = _without_unit(["" if t in absent or t.lower() in WORDS else t for t in labels])
@@ -48,8 +54,7 @@ def numbers_of(raw: Labelled, spelling: Spelling) -> tuple[np.ndarray, Spelling]
     values = [number(text, mark or ".") if text else math.nan for text in texts]
     advice = "is not a number: correct it, list it in --missing, or make the column --categorical"
     _refuse_any(raw, [value is None for value in values], advice)
-    floats = np.array([*values, math.nan], np.float64).take(raw.codes)
-    return floats, spelling._replace(decimal=mark)
+    return np.array([*values, math.nan], np.float64), spelling._replace(decimal=mark)
 
 
 def _without_unit(texts: list[str]) -> list[str]:

@@ -29,6 +29,7 @@ class Unusable(NamedTuple):
 
 DATES = Unusable("dates or times")
 TOO_MANY_CATEGORIES = Unusable(f"over {MAX_LEVELS:,} categories")
+_TAKEN = Unusable("taken")
 
 
 class BadCell(Exception):
@@ -42,12 +43,21 @@ RawColumn = np.ndarray | Labelled | Unusable | BadCell
 
 
 class RawTable(NamedTuple):
+    """Good for one use: see `take`."""
+
     names: Sequence[Hashable]
-    columns: Sequence[RawColumn]
+    columns: list[RawColumn]
     n_rows: int
     notes: Sequence[str] = ()
     first_row: int = 0  # What the source calls its first row of data
     skipped: Sequence[int] = ()  # The source's rows that are not here, such as comments
+
+    def take(self, position: int) -> RawColumn:
+        """Hand a column over, so that its memory is free once it has been converted."""
+        column = self.columns[position]
+        assert column is not _TAKEN, "a RawTable is good for one use"
+        self.columns[position] = _TAKEN
+        return column
 
     def place(self, name: Hashable, row: int) -> str:
         number = self.first_row + row

@@ -2,8 +2,10 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
+
+from pit_ref.errors import InputError
 
 MARKERS = frozenset(
     {"", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NAN", "NaT", "NULL", "null", r"\N"}
@@ -33,6 +35,12 @@ _DATE = re.compile(
 class Spelling(NamedTuple):
     missing: Collection[str] = ()  # The user's own markers
     decimal: str | None = None  # "." or ","; None lets each column show which
+
+    @classmethod
+    def of(cls, missing: Iterable[object], decimal: str | None) -> "Spelling":
+        if decimal not in (None, ".", ","):
+            raise InputError(f"the decimal mark is '.' or ',', not {decimal!r}")
+        return cls(frozenset(map(str, missing)), decimal)
 
 
 def markers_among(labels: Collection[str], spelling: Spelling) -> set[str]:

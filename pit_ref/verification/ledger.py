@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pit_ref.errors import InputError
 from pit_ref.verification.claim import Claim
 from pit_ref.verification.claims import (
+    copula,
     example_1,
     lemma_4,
     lemmas,
@@ -15,7 +16,17 @@ from pit_ref.verification.claims import (
     theorem_1,
 )
 
-_MODULES = lemmas, lemma_4, theorem_1, proposition_1, proposition_2, table_1, example_1, stability
+_MODULES = (
+    lemmas,
+    lemma_4,
+    theorem_1,
+    proposition_1,
+    proposition_2,
+    table_1,
+    example_1,
+    stability,
+    copula,
+)
 
 CLAIMS: dict[str, Claim] = {claim.id: claim for module in _MODULES for claim in module.CLAIMS}
 

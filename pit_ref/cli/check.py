@@ -38,6 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--order-independent",
+        nargs="?",
+        const="graph",
         choices=("graph", "skeleton"),
         help="also require the same graph, or skeleton, in every node order when the test lies",
     )

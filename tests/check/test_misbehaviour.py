@@ -145,6 +145,7 @@ def test_memory_of_earlier_calls_is_named():
         ({"names": "greek"}, "the choices are any"),
         ({"order_independent": "arrows"}, "graph, skeleton"),
         ({"no_more_tests_than": "ges"}, "unknown algorithm"),
+        ({"no_more_tests_than": lambda nodes, test: 1 / 0}, "reference is at fault"),
         ({"dags": [nx.DiGraph([(0, 1), (1, 0)])]}, "cycle"),
         ({"learner": 3}, "must be a function"),
     ],

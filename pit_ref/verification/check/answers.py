@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from time import monotonic
 from typing import NoReturn
 
-from pit_ref.graphs.bits import NodeSet, contains, node_set
+from pit_ref.graphs.bits import NodeSet, first, node_set
 from pit_ref.graphs.dseparation import d_connected
 from pit_ref.verification.check.case import Case, Fault
 
@@ -27,7 +27,8 @@ class Answers:
         self.fault: Fault | None = None  # Kept, since the learner may swallow the exception
         self._deadline, self._pulse, self._next_pulse = deadline, pulse, 0.0
         self._bit = {name: 1 << v for v, name in enumerate(case.names)}
-        self._connected: dict[tuple[int, NodeSet], NodeSet] = {}
+        self._adjacent = {1 << a | 1 << b for a, b in case.dag.edges}
+        self._connected: dict[tuple[NodeSet, NodeSet], NodeSet] = {}
         self._lies = {(self._set((x, y)), self._set(given)) for x, y, given in case.lies}
 
     def independent(self, x: Hashable, y: Hashable, given: Iterable[Hashable] = ()) -> bool:
@@ -47,9 +48,12 @@ class Answers:
                 self._refuse(x, y, given, "a node is tested against itself")
             if pair & observed:
                 self._refuse(x, y, given, "a tested node is in the conditioning set")
-            self._mind_the_time()
-            answer = self._separated(bit[x].bit_length() - 1, bit[y].bit_length() - 1, observed)
-            answer = self.told[pair, observed] = answer != ((pair, observed) in self._lies)
+            if monotonic() > self._next_pulse:
+                self._mind_the_time()
+            answer = pair not in self._adjacent and self._separated(bit[x], bit[y], observed)
+            if self._lies and (pair, observed) in self._lies:
+                answer = not answer
+            self.told[pair, observed] = answer
         return answer
 
     def about(self, x: int, y: int) -> dict[NodeSet, bool]:
@@ -61,23 +65,20 @@ class Answers:
     def depth(self) -> int:
         return max((given.bit_count() for _, given in self.told), default=0)
 
-    def _separated(self, x: int, y: int, given: NodeSet) -> bool:
-        dag = self.case.dag
-        if contains(dag.skeleton[x], y):
-            return False
+    def _separated(self, x: NodeSet, y: NodeSet, given: NodeSet) -> bool:
         if (y, given) in self._connected:  # One walk from a node answers for all the others.
             x, y = y, x
         elif (x, given) not in self._connected:
-            self._connected[x, given] = d_connected(dag.parents, dag.children, x, given)
-        return not contains(self._connected[x, given], y)
+            dag = self.case.dag
+            self._connected[x, given] = d_connected(dag.parents, dag.children, first(x), given)
+        return not self._connected[x, given] & y
 
     def _mind_the_time(self) -> None:
-        if (now := monotonic()) > self._next_pulse:
-            if now > self._deadline:
-                self.out_of_time = True
-                raise OutOfTime
-            self._pulse()
-            self._next_pulse = now + 0.005
+        if monotonic() > self._deadline:
+            self.out_of_time = True
+            raise OutOfTime
+        self._pulse()
+        self._next_pulse = monotonic() + 0.005
 
     def _set(self, names: Iterable[Hashable]) -> NodeSet:
         return sum(self._bit[name] for name in names)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pit_ref.graphs.bits import members, node_set
 from pit_ref.graphs.dag import Dag, Edge
-from pit_ref.verification.families import random_dag, shuffled
+from pit_ref.verification.families import chain, random_dag, shuffled
 
 Rng = np.random.Generator
 
@@ -68,6 +68,16 @@ def nearly_chordal(rng: Rng, n: int) -> Dag:
     return _toggled(rng, list(range(n)), set(Dag(tuple(parents)).edges), rng.integers(1, 4))
 
 
+def tangled_ring(rng: Rng, n: int) -> Dag:
+    """A cycle with a few chords and tails, where pruning the candidates can go wrong."""
+    length = int(rng.integers(5, n + 1))
+    links = [*pairwise(range(length)), (length - 1, 0)]
+    links += [(int(rng.integers(v)), v) for v in range(length, n)]
+    order = rng.permutation(n).tolist()
+    edges = {(a, b) if order.index(a) < order.index(b) else (b, a) for a, b in links}
+    return _toggled(rng, order, edges, rng.integers(3))
+
+
 def _toggled(rng: Rng, order: list[int], edges: set[Edge], count: int | np.integer) -> Dag:
     pairs = list(combinations(order, 2))
     flips = {pairs[i] for i in rng.integers(len(pairs), size=count)}
@@ -99,9 +109,15 @@ def collider_with_tail(rng: Rng, k: int) -> Dag:
     return Dag.from_edges(k + 3, [(0, 2), *pairwise(range(1, k + 3))])
 
 
-def braid(rng: Rng, k: int) -> Dag:
-    """After a collider, each node has the two before it as parents: rules 1 and 2 alternate."""
-    return Dag.from_edges(k + 3, ((v - back, v) for v in range(2, k + 3) for back in (1, 2)))
+def fan(rng: Rng, k: int) -> Dag:
+    """One parent of the collider points to all of its tail as well: rule 2 must travel k edges."""
+    spokes = ((1, v) for v in range(3, k + 3))
+    return Dag.from_edges(k + 3, [*collider_with_tail(rng, k).edges, *spokes])
+
+
+def open_chain(rng: Rng, k: int) -> Dag:
+    """No collider, so no arrow at all."""
+    return chain(k)
 
 
 def ring(rng: Rng, k: int) -> Dag:

@@ -6,6 +6,7 @@ One DAG's names are all of one type, so a learner may sort them.
 from collections.abc import Callable
 from random import Random
 from string import ascii_lowercase, ascii_uppercase
+from typing import Any
 
 from pit_ref.verification.check.case import Names
 
@@ -70,3 +71,12 @@ NAMINGS: dict[str, tuple[Naming, ...]] = {
     "text": _TEXT,
     "positions": (positions,),
 }
+
+
+def draw_names(rng: Random, namings: tuple[Naming, ...], n: int) -> Names:
+    """Sometimes sorted, from either end: a shuffle of many names almost never is."""
+    naming = rng.choice(namings)
+    names: Any = naming(rng, n)
+    if naming is positions or rng.random() < 0.75:
+        return names
+    return tuple(sorted(names, reverse=rng.random() < 0.6))

@@ -4,6 +4,7 @@ They insist on data, so each gets a table that it never reads. Settings are the 
 except that depth is unlimited and there is one thread and no progress bar.
 """
 
+import logging
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
@@ -60,7 +61,11 @@ def _causal_learn() -> Learner:
 
 
 def _gcastle(variant: str) -> Learner:
-    from castle.algorithms import PC
+    logging.disable(logging.INFO)  # It announces its backend on import.
+    try:
+        from castle.algorithms import PC
+    finally:
+        logging.disable(logging.NOTSET)
 
     def learner(nodes: list[Any], independent: Independent) -> nx.DiGraph:
         p_value = _by_position(nodes, independent)

@@ -98,8 +98,12 @@ class Report:
 
 
 def _describe(fault: Fault) -> str:
-    headline = f"{fault.kind.capitalize()}: {fault.detail}"
-    return f"{headline}\nLikely cause: {fault.cause}" if fault.cause else headline
+    lines = [f"{fault.kind.capitalize()}: {fault.detail}"]
+    if fault.cause:
+        lines += f"Likely cause: {fault.cause}".splitlines()
+    return "\n".join(
+        line if line.startswith(" ") else fill(line, 100, subsequent_indent="  ") for line in lines
+    )
 
 
 def _coverage_text(coverage: Coverage) -> str:

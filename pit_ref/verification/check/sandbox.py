@@ -14,7 +14,7 @@ from collections.abc import Callable
 from ctypes import c_double
 from itertools import takewhile
 from multiprocessing.connection import Connection, Pipe
-from selectors import EVENT_READ, PollSelector
+from selectors import EVENT_READ, DefaultSelector
 from time import monotonic, sleep
 
 from pit_ref.errors import InputError
@@ -65,7 +65,7 @@ class Sandbox:
         os.kill(pid, signal.SIGKILL)
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
-        for end in (self._selector, self._line, self._output, self._stacks):
+        for end in (self._selector, self._line, self._output, self._stacks, self._lifeline):
             end.close()
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
@@ -76,18 +76,20 @@ class Sandbox:
         self._line, line = Pipe()
         self._output, output = Pipe(duplex=False)
         self._stacks, stacks = Pipe(duplex=False)
+        lifeline, self._lifeline = Pipe(duplex=False)
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             self._pid = os.fork()  # Python warns of forking beside any thread, such as BLAS's.
         if not self._pid:
             try:
                 self._move_in(output, stacks)
+                self._die_with_the_check(lifeline)
                 self._serve(line)
             finally:
                 os._exit(1)
-        self._selector = PollSelector()
+        self._selector = DefaultSelector()
         for end in (self._line, self._output):
             self._selector.register(end, EVENT_READ)
-        for end in (line, output, stacks):
+        for end in (line, output, stacks, lifeline):
             end.close()
 
     def _move_in(self, output: Connection, stacks: Connection) -> None:
@@ -100,17 +102,29 @@ class Sandbox:
             os.dup2(output.fileno(), descriptor)
         sys.stdout = sys.stderr = os.fdopen(os.dup(1), "w", 1, "utf-8", "backslashreplace")
         faulthandler.register(signal.SIGUSR1, stacks.fileno(), all_threads=False)
-        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+
+    def _die_with_the_check(self, lifeline: Connection) -> None:
+        """On Linux, the pipe's closing sends a fatal SIGIO. Elsewhere an alarm comes later."""
+        import fcntl
+
+        self._lifeline.close()
+        for fatal in (signal.SIGIO, signal.SIGALRM):
+            signal.signal(fatal, signal.SIG_DFL)
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
 
     def _serve(self, line: Connection) -> None:
         while True:
             case, seconds, limit = line.recv()
-            signal.alarm(min(int(limit) + 10, 2**30))  # Ends a hang even if the check is killed.
-            outcome = self.job(case, seconds, _pulse)
+            signal.alarm(min(int(limit) + 10, 2**30))
+            try:
+                reply: Outcome | Exception = self.job(case, seconds, _pulse)
+            except Exception as error:  # The job catches the learner's own.
+                reply = error
             signal.alarm(0)
             with contextlib.suppress(Exception):  # The learner may have closed or replaced it.
                 sys.stdout.flush()
-            line.send(outcome)
+            line.send(reply)
 
     def _await(self, silence: float) -> Outcome:
         began = self._heard.value = monotonic()
@@ -120,7 +134,9 @@ class Sandbox:
                 output = os.read(self._output.fileno(), 1 << 16)
                 self.printed += output[: KEPT_OUTPUT - len(self.printed)]
             if self._line in ready:
-                return self._line.recv()
+                if isinstance(reply := self._line.recv(), Exception):
+                    raise reply
+                return reply
             if monotonic() - self._heard.value > silence:
                 self.stack = self._learners_stack()
                 loading = any(mark in frame for frame in self.stack for mark in _LOADING_FRAMES)

@@ -12,7 +12,7 @@ from pit_ref.graphs.dag import Dag
 from pit_ref.verification.check import families
 from pit_ref.verification.check.case import Case, Lie
 from pit_ref.verification.check.families import KNOWN_HARD, Rng, arranged
-from pit_ref.verification.check.names import Naming
+from pit_ref.verification.check.names import Naming, draw_names
 from pit_ref.verification.families import random_dag
 
 # Is sent whether the learner finished the last DAG in time.
@@ -43,7 +43,7 @@ class Stream:
         except StopIteration:
             self.exhausted = True
             return None
-        case = Case(dag, self.random.choice(self.namings)(self.random, dag.n))
+        case = Case(dag, draw_names(self.random, self.namings, dag.n))
         return _with_lies(self.random, case) if self.lying else case
 
     def record(self, in_time: bool) -> None:
@@ -69,13 +69,15 @@ def all_streams(seed: int, namings: tuple[Naming, ...], lying: bool) -> list[Str
         stream("variants of hard DAGs", 7, _variants),
         stream("nearly chordal", 9, _sized, families.nearly_chordal, 5, 10),
         stream("dense", 9, _sized, _dense, 6, 9),
-        stream("sparse", 7, _sized, _sparse, 7, 12),
+        stream("sparse", 5, _sized, _sparse, 7, 12),
+        stream("sparse", 4, _sized, families.tangled_ring, 7, 10),
         stream("sparse", 6, _sized, _sparse, 11, 24),
         stream("large separating sets", 8, _ladder, families.mediators, 16, 0),
         stream("hubs", 2, _ladder, families.hub, 18, 0),
         stream("near cliques", 2, _ladder, families.near_clique, 14, 0),
         stream("long chains", 5, _ladder, families.collider_with_tail, 80, 0.6),
-        stream("long chains", 2, _ladder, families.braid, 40, 0.4),
+        stream("long chains", 2, _ladder, families.open_chain, 80, 0.8),
+        stream("long chains", 2, _ladder, families.fan, 12, 0.2),
         stream("long chains", 2, _ladder, families.ring, 40, 0.4),
         stream("many nodes", 8, _ladder, families.islands, 300, 1),
         stream("many nodes", 3, _ladder, families.winding_tree, 140, 1),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
 
+from pit_ref.errors import InputError
 from pit_ref.independence.custom import CustomTest
 from pit_ref.learners.api import learn
 from pit_ref.verification.check.answers import Answers, OutOfTime
@@ -69,8 +70,8 @@ class Trial:
         if isinstance(self.reference, str):
             result = learn(CustomTest(nodes, theirs.independent), self.reference)
             theirs.calls = result.n_tests + result.n_orientation_tests  # Repeats never reach it.
-        else:
-            self.reference(nodes, theirs.independent)
+        elif isinstance(fault := _run(self.reference, answers.case.names, theirs), Fault):
+            raise InputError(f"the reference is at fault: {fault.detail}")
         for unit, used, allowed in (
             ("tests", answers.calls, theirs.calls),
             ("distinct tests", len(answers.told), len(theirs.told)),

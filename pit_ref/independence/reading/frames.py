@@ -63,8 +63,8 @@ def _from_mapping(columns: Mapping[Any, Any]) -> RawTable:
 
 def _from_pandas(frame: Any) -> RawTable:
     require_size(*frame.shape)
-    first, *others = set(frame.dtypes.tolist()) or [None]
-    if not others and isinstance(first, np.dtype) and first.kind in "iuf":
+    first, *others = frame.dtypes.tolist() or [None]
+    if isinstance(first, np.dtype) and first.kind in "iuf" and all(d == first for d in others):
         columns = list(frame.to_numpy().T)  # Views, without a Series for each
     else:
         columns = [_from_series(series) for _, series in frame.items()]

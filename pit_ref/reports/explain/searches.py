@@ -1,6 +1,6 @@
 """One search in words: what line 7 proposed, and what line 8 answered."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 
 from pit_ref.learners.algorithms import ALGORITHMS, Algorithm, Rule
 from pit_ref.learners.trace import Step
@@ -44,18 +44,24 @@ def answers(step: Step, most: int | None) -> str:
     return "; ".join(parts) or "nothing to try"
 
 
-def window_start(algorithm: Algorithm, moment: Moment, smallest: int) -> str:
-    """The sum that gave `smallest`."""
+def credit(algorithm: Algorithm, moment: Moment) -> tuple[str, list[Hashable]]:
+    """The neighbours by which U may fall short of m: as a formula, and by name."""
     step = moment.step
     if algorithm.printed:
-        formula, credited = f"B ∩ Adj({shown(step.x)})", set(step.blockers) & set(moment.neighbours)
+        formula, credited = f"B ∩ Adj({shown(step.x)})", set(step.blockers)
     else:
         formula, credited = "P ∖ W", set(moment.on_paths) - set(step.triggers)
     if algorithm.rule is Rule.OPT_BPIT:
         formula, credited = f"({formula}) ∩ W̄", credited & set(moment.old_triggers)
-    members = braced(name for name in moment.neighbours if name in credited)
-    sign = "=" if len(credited) <= step.level else "<"
-    return f"m − |{formula}| = {step.level} − |{members}| {sign} {smallest}"
+    return formula, [name for name in moment.neighbours if name in credited]
+
+
+def window_start(algorithm: Algorithm, moment: Moment, smallest: int) -> str:
+    """The sum that gave `smallest`."""
+    formula, credited = credit(algorithm, moment)
+    m = moment.step.level
+    sign = "=" if len(credited) <= m else "<"
+    return f"m − |{formula}| = {m} − |{braced(credited)}| {sign} {smallest}"
 
 
 def _search(algorithm: Algorithm, moment: Moment, most: int | None) -> list[str]:

@@ -51,6 +51,8 @@ def _from_file(path: Path) -> Subject:
         raise InputError(f"{path} has no counterexample to explain")
     claim = str(document.get("claim") or f"check/{document.get('learner')}")
     origin = f"{claim}: {document['difference']}" if "difference" in document else ""
+    if claim.startswith("copula/"):
+        raise InputError(f"{claim} is not about DAGs: `pit verify {claim}` shows its witness")
     dag = _graph(document["counterexample"], path)
     return Subject(dag, algorithms_in(claim) or (DEFAULT_ALGORITHM,), origin)
 

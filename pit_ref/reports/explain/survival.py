@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from pit_ref.reports.explain.prose import braced, listed
 from pit_ref.reports.explain.replay import Moment, Names, Replay
-from pit_ref.reports.explain.searches import window_start
+from pit_ref.reports.explain.searches import credit, window_start
 from pit_ref.reports.names import joined, shown
 
 
@@ -42,10 +42,11 @@ def _common(moment: Moment) -> str:
 
 def _skip(replay: Replay, moment: Moment, skipped: Names) -> list[str]:
     step, printed = moment.step, replay.algorithm
+    repaired = printed._replace(printed=False)
     given = braced(v for v in replay.nodes if v in step.blockers + skipped)
-    overlooked = [shown(v) for v in moment.on_paths if v not in step.triggers + step.blockers]
+    overlooked = [shown(v) for v in credit(repaired, moment)[1] if v not in step.blockers]
     start = window_start(printed, moment, step.smallest)
-    repair = window_start(printed._replace(printed=False), moment, moment.repaired_smallest)
+    repair = window_start(repaired, moment, moment.repaired_smallest)
     return [
         f"U = {braced(skipped)} would remove the edge: they are independent given B ∪ U = {given}.",
         f"But sizes of U start at {start}, so it is skipped.",

@@ -20,7 +20,7 @@ from pit_ref.reports.picture.shapes import FAINT, PAPER, Group, Pen, Picture, Re
 MAX_NODES, MAX_EDGES = 500, 1000
 MARGIN, PANEL_GAP, HEADING = 22, 44, 54
 TITLE_SIZE = 15
-WIDEST_ROW = 1800  # Panels that would be wider side by side go one below another.
+WIDEST_ROW = 2400  # Panels that would be wider side by side go one below another.
 
 
 class MarkedEdge(NamedTuple):

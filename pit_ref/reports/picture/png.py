@@ -63,7 +63,7 @@ class _Canvas:
                 self._path(Path(np.vstack([points, points[0]]) + shift, closed=True), pen, fill)
             case Rectangle(left, top, width, height, radius, pen, fill):
                 rounded = BoxStyle.Round(pad=0, rounding_size=radius)
-                self._path(rounded(*np.add(shift, (left, top)), width, height, 1), pen, fill)
+                self._path(rounded(left + shift[0], top + shift[1], width, height, 1), pen, fill)
             case Text():
                 self._text(shape, shift)
 

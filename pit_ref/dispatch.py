@@ -14,6 +14,7 @@ _NEUTRAL = {
     "test": ("auto", "copula"),
     "alpha": (None,),
     "orientation": ("robust",),
+    "max_sets": (None,),
     "trace": (False,),
 }
 

@@ -65,6 +65,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--alpha", type=float, help="a larger p-value removes an edge (default: the test's own)")
     add("--orientation", default="robust", metavar="NAME", help="robust (default) or paper")
     add("--max-size", type=int, metavar="N", help="condition on at most N variables")
+    add("--max-sets", type=float, metavar="N", help="sets to try for a pair at a level, or inf")
     add("--seconds", type=float, metavar="S", help="stop the search after S seconds")
     add("--threads", type=int, metavar="N", help="default: all cores, up to 8")
 
@@ -152,7 +153,8 @@ def _learn(arguments: Namespace) -> "Findings":
         from pit_ref.reports.picture.panels import require_drawable
 
         require_drawable(len(table.names))
-    options = _chosen(arguments, "test", "alpha", "orientation", "threads", "max_size", "seconds")
+    limits = "threads", "max_size", "max_sets", "seconds"
+    options = _chosen(arguments, "test", "alpha", "orientation", *limits)
     with _progress_bar() as progress:
         return Findings(learn(table, algorithm, progress=progress, **options), table, truth)
 

@@ -12,7 +12,7 @@ from pit_ref.graphs.classes import orders, shapes
 from pit_ref.graphs.dag import Dag
 from pit_ref.learners.algorithms import ALGORITHMS
 from pit_ref.verification.ledger import CLAIMS
-from pit_ref.verification.run_claim import RunClaim, Runs
+from pit_ref.verification.run_claim import Runs
 from pit_ref.verification.sweep import sweep
 
 SHARD_CLASSES = 50_000  # About a second for all eight algorithms
@@ -49,10 +49,10 @@ def shards(top: int) -> list[Shard]:
 
 
 def sweep_shards(
-    claims: Sequence[RunClaim], todo: Sequence[Shard], scheduler: str | None
+    ids: Sequence[str], todo: Sequence[Shard], scheduler: str | None
 ) -> Iterator[tuple[Shard, list[Tally]]]:
     """Each shard with a tally for each claim, as it finishes."""
-    job = partial(tally_shard, [claim.id for claim in claims], CODE)
+    job = partial(tally_shard, ids, CODE)
     if scheduler:
         yield from completed(job, todo, scheduler)
     elif todo:

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -13,21 +13,16 @@ import hypothesis
 from hypothesis import HealthCheck, Phase
 
 from pit_ref.errors import InputError
-from pit_ref.graphs.dag import Dag
-from pit_ref.verification import census, search, witness
-from pit_ref.verification.checkpoint import Checkpoint
+from pit_ref.verification import witness
 from pit_ref.verification.claim import Claim, DagClaim, Verdict
+from pit_ref.verification.exhaustive import sweep_classes
 from pit_ref.verification.ledger import is_under
-from pit_ref.verification.outcome import Outcome
+from pit_ref.verification.outcome import Outcome, Progress
 from pit_ref.verification.profiles import DEFAULT, Profile
 from pit_ref.verification.run_claim import RunClaim
+from pit_ref.verification.search import search
 from pit_ref.verification.shrink import shrink
 
-# (stage, work done, work in all)
-Progress = Callable[[str, int, int], None]
-
-HUNT_ROUNDS = 400  # For a counterexample that is missing, or not yet as small as it could be
-SEARCH = f"random DAGs of {min(search.ROUND)}-{max(search.ROUND)} nodes"
 SHRUNK_NODES = 30  # Runs on a larger witness are too slow to repeat thousands of times.
 
 log = logging.getLogger("pit_ref")
@@ -47,13 +42,7 @@ class Gate:
     ) -> None:
         self.outcomes = {claim.id: Outcome(claim) for claim in claims}
         self.profile, self.seed, self.folder, self.progress = profile, seed, folder, progress
-        self.settings = hypothesis.settings(
-            max_examples=profile.examples,
-            deadline=None,
-            database=None,
-            derandomize=False,
-            suppress_health_check=list(HealthCheck),
-        )
+        self.settings = hypothesis_settings(profile)
         if not fresh:
             for outcome in self.outcomes.values():
                 self._replay(outcome)
@@ -82,13 +71,14 @@ class Gate:
 
     def sweep(self, checkpoint: Path | None = None, scheduler: str | None = None) -> None:
         if compiled := [o for o in self.outcomes.values() if isinstance(o.claim, RunClaim)]:
-            self._sweep(compiled, checkpoint, scheduler)
+            sweep_classes(compiled, self.profile.exhaustive, checkpoint, scheduler, self.progress)
 
     def finish(self) -> None:
         """Gather the rest of the evidence, then shrink and save each counterexample."""
         outcomes = list(self.outcomes.values())
         self._try_listings(outcomes)
-        self._search([o for o in outcomes if isinstance(o.claim, RunClaim) and o.claim.searched])
+        if searched := [o for o in outcomes if isinstance(o.claim, RunClaim) and o.claim.searched]:
+            search(searched, self.profile.search_rounds, self.seed, self.progress)
         for outcome in outcomes:
             if outcome.witness is not None:
                 self._shrink(outcome)
@@ -126,60 +116,6 @@ class Gate:
             for outcome in group:
                 outcome.swept_to = max(outcome.swept_to, complete_to)
 
-    def _sweep(self, outcomes: Sequence[Outcome], path: Path | None, scheduler: str | None) -> None:
-        claims: list[Any] = [outcome.claim for outcome in outcomes]
-        label = f"all classes of ≤{self.profile.exhaustive} nodes"
-        checkpoint = Checkpoint(path, [claim.id for claim in claims]) if path else None
-        todo = set(census.shards(self.profile.exhaustive))
-        total = sum(shard.count for shard in todo)
-        firsts: dict[int, tuple[census.Shard, Any]] = {}
-
-        def add(shard: census.Shard, tallies: Sequence[census.Tally]) -> None:
-            todo.remove(shard)
-            for i, (met, failed, first) in enumerate(tallies):
-                outcomes[i].count(label, shard.count, met, failed)
-                if first:
-                    firsts[i] = min((shard, first), firsts.get(i, (shard, first)))
-
-        for shard, tallies in checkpoint.finished() if checkpoint else ():
-            if shard in todo:
-                add(shard, tallies)
-        if resumed := outcomes[0].evidence[label].tried:
-            log.info("Resuming from %s, which covers %s classes.", path, f"{resumed:,}")
-        self.progress(label, resumed, total)
-        for shard, tallies in census.sweep_shards(claims, sorted(todo), scheduler):
-            if checkpoint:
-                checkpoint.save(shard, tallies)
-            add(shard, tallies)
-            self.progress(label, outcomes[0].evidence[label].tried, total)
-        for i, outcome in enumerate(outcomes):
-            outcome.swept_to = self.profile.exhaustive
-            if i in firsts:
-                outcome.confirm(Dag(tuple(firsts[i][1])))
-
-    def _search(self, outcomes: Sequence[Outcome]) -> None:
-        rounds = self.profile.search_rounds
-        for number in range(rounds if outcomes else 0):
-            self.progress(SEARCH, number, rounds)
-            self._search_round(outcomes, number, max(search.ROUND) + 1)
-        for number in range(rounds, rounds + HUNT_ROUNDS):
-            if not (hunted := [outcome for outcome in outcomes if _is_hunted(outcome)]):
-                break
-            self.progress("smaller counterexamples", number - rounds, HUNT_ROUNDS)
-            below = max(o.witness.n if o.witness else max(search.ROUND) + 1 for o in hunted)
-            self._search_round(hunted, number, below)
-
-    def _search_round(self, outcomes: Sequence[Outcome], number: int, below: int) -> None:
-        claims: list[Any] = [outcome.claim for outcome in outcomes]
-        tried, found = search.search_round(claims, self.seed, number, below)
-        for outcome, claim, tallies in zip(outcomes, claims, found, strict=True):
-            outcome.count(
-                SEARCH, tried, sum(t.met for t in tallies), sum(t.failed for t in tallies)
-            )
-            for first in (tally.first for tally in tallies if tally.first):
-                if outcome.witness is None or _is_hunted(outcome):
-                    outcome.confirm(search.shrink_compiled(claim, Dag(tuple(first)), self.seed))
-
     def _shrink(self, outcome: Outcome) -> None:
         claim, example = outcome.claim, outcome.witness
         if outcome.stored or outcome.claim.size(example)[0] <= outcome.swept_to:
@@ -211,6 +147,17 @@ class Gate:
             log.warning("The counterexample to %s was not saved: %s", claim.id, error)
 
 
+def hypothesis_settings(profile: Profile) -> hypothesis.settings:
+    """No clock and no database, so that a seed decides everything."""
+    return hypothesis.settings(
+        max_examples=profile.examples,
+        deadline=None,
+        database=None,
+        derandomize=False,
+        suppress_health_check=list(HealthCheck),
+    )
+
+
 def default_checkpoint(claims: Iterable[Claim]) -> Path:
     """Named after the claims, so that a census of other claims starts its own."""
     ids = " ".join(claim.id for claim in claims)
@@ -226,9 +173,3 @@ def _fails(outcome: Outcome, path: Path) -> bool:
     fails = outcome.examine("stored witnesses", example) is not None
     outcome.stored = outcome.witness is not None
     return fails
-
-
-def _is_hunted(outcome: Outcome) -> bool:
-    if outcome.witness is None:
-        return outcome.claim.expected is Verdict.REFUTED
-    return not outcome.stored and outcome.witness.n > max(outcome.swept_to + 1, min(search.ROUND))

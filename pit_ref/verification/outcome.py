@@ -1,11 +1,15 @@
 """The evidence gathered for one claim, and the verdict it supports."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pit_ref.verification.claim import Claim, DagClaim, Verdict
+
+# (stage, work done, work in all)
+Progress = Callable[[str, int, int], None]
 
 
 @dataclass

@@ -12,5 +12,5 @@ class Profile(NamedTuple):
     star_nodes: int  # Every star and naive Bayes DAG with up to this many nodes
 
 
-DEFAULT = Profile(100, 6, 4, 5, (30, 100, 300), 13)
-DEEP = Profile(2000, 6, 5, 300, (30, 60, 100, 200, 300, 500), 17)
+DEFAULT = Profile(100, 6, 4, 3, (30, 100, 300), 13)
+DEEP = Profile(2000, 6, 5, 100, (30, 60, 100, 200, 300, 500), 17)

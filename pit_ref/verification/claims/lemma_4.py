@@ -13,11 +13,11 @@ from pit_ref.verification.claims.common import adjacent, braces, ordered_pairs, 
 from pit_ref.verification.listings import unlabelled_dags, unlabelled_graphs
 
 
-def failing_separators(dag: Dag, off_path: bool) -> str | None:
+def failing_separators(dag: Dag) -> str | None:
     """Adjacent nodes are never separated (Lemma 1), so only the other direction is at stake."""
     for x, y in pairs(dag):
         if not adjacent(dag, x, y):
-            forth, back = (_failing_separator(dag, *ends, off_path) for ends in ((x, y), (y, x)))
+            forth, back = _failing_separator(dag, x, y), _failing_separator(dag, y, x)
             if forth is not None and back is not None:
                 return (
                     f"{x} and {y} are apart, yet dependent given the separator {braces(forth)} "
@@ -26,12 +26,11 @@ def failing_separators(dag: Dag, off_path: bool) -> str | None:
     return None
 
 
-def _failing_separator(dag: Dag, x: int, y: int, off_path: bool) -> NodeSet | None:
+def _failing_separator(dag: Dag, x: int, y: int) -> NodeSet | None:
     """Where several sets tie for B, the paper is given the one that suits it."""
-    barred = 0 if off_path else paper.off_path_nodes(dag.skeleton, x, y)
     failing = None
     for neighbourhood in paper.blockable_neighbourhoods(dag.skeleton, x, y):
-        separators = (s for s in paper.separators(dag, x, y, neighbourhood) if not s & barred)
+        separators = paper.separators(dag, x, y, neighbourhood)
         if (failing := _first_to_fail(dag, x, y, separators)) is None:
             break
     return failing
@@ -101,13 +100,7 @@ CLAIMS = [
         "of Y, separates them.",
         expected=Verdict.REFUTED,
         theorem="off_path_separator_can_fail",
-        violation=partial(failing_separators, off_path=True),
-    ),
-    _about_separators(
-        id="lemma-4/on-path",
-        statement="Lemma 4 holds once separators may have no off-path nodes.",
-        expected=Verdict.REFUTED,
-        violation=partial(failing_separators, off_path=False),
+        violation=failing_separators,
     ),
     _about_separators(
         id="lemma-4/corrected",

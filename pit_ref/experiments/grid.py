@@ -36,7 +36,7 @@ MAX_LIMIT = 10**7  # Seconds: over eight times the paper's longest wait
 
 COLUMNS = [
     *("version", "source", "network", "nodes", "rows", "method", "seed", "status", "seconds"),
-    *("tests", "distinct_tests", "orientation_tests", "too_little_data"),
+    *("cut_short", "tests", "distinct_tests", "orientation_tests", "too_little_data"),
     *("mean_size", "largest_size", *Comparison._fields, "exact_fits", "score_gain"),
 ]
 

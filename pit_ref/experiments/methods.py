@@ -1,24 +1,42 @@
 """The methods that the experiments compare."""
 
+import math
 import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 
 from pit_ref.copula.search import copula_search
 from pit_ref.experiments.metrics import cpdag_of
+from pit_ref.independence.data import DataTest
 from pit_ref.independence.oracle import Oracle
+from pit_ref.independence.redundancy import CONSTANT
+from pit_ref.independence.screened import Screened
 from pit_ref.learners.api import learn
 from pit_ref.learners.result import Result
 
-# The paper names neither its test nor α. These come closest to its counts for PC.
-PAPER_SETTINGS = {"test": "chi-square", "alpha": 0.01}
-
 TABU_LENGTH, TABU_PATIENCE = 100, 10  # Moves barred from being undone; losing moves in a row
+
+
+class PaperTest(DataTest):
+    """The test that comes closest to the paper's counts, for it names neither a test nor α.
+
+    It has none of our safeguards: it answers however little the data, treats a copy of a column
+    like any other column, and leaves the search around a hub unbounded.
+    """
+
+    def __init__(self, data: pd.DataFrame) -> None:
+        super().__init__(data, "chi-square", alpha=0.01)
+        self.originals = np.where(self.originals == CONSTANT, CONSTANT, range(len(self.nodes)))
+        self.max_sets = math.inf
+
+    def compiled_test(self) -> Screened:
+        return Screened.around(self.family.insistent_tester(), self.originals)
 
 
 class Learner(NamedTuple):
@@ -28,12 +46,14 @@ class Learner(NamedTuple):
 
     def prepare(self, data: pd.DataFrame | Oracle, limit: float) -> Callable[[], Result]:
         """The work to be timed, with all its code compiled."""
-        options: dict[str, Any] = {"threads": 1}
-        if self.algorithm:
-            options |= {"algorithm": self.algorithm, "orientation": "paper"}
-            options |= {} if isinstance(data, Oracle) else PAPER_SETTINGS
-        learn(data, seconds=1e-9, **options)
-        return partial(learn, data, seconds=limit, **options)
+        self._learn(data, seconds=1e-9)
+        return partial(self._learn, data, limit)
+
+    def _learn(self, data: pd.DataFrame | Oracle, seconds: float) -> Result:
+        if self.algorithm is None:
+            return learn(data, threads=1, seconds=seconds)
+        source = data if isinstance(data, Oracle) else PaperTest(data)
+        return learn(source, self.algorithm, orientation="paper", threads=1, seconds=seconds)
 
 
 class LocalSearch(NamedTuple):

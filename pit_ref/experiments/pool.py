@@ -51,10 +51,12 @@ class Pool:
             if "error" in answer:
                 raise InputError(f"{cell.method} on {cell.network.name}: {answer['error']}")
             return answer
-        _end(process)
         if line.startswith(b"Timeout"):
+            _end(process)
             return {"status": TIME_LIMIT, "seconds": cell.limit}
-        return {"status": CRASHED, "seconds": 0.0}
+        if process.wait() == 1:  # An exception, which the next cell would only meet again
+            raise InputError(f"{cell.method} on {cell.network.name}: the worker failed, as above")
+        return {"status": CRASHED, "seconds": 0.0}  # Killed, most likely for want of memory
 
     def _process(self) -> Any:
         thread = threading.get_ident()
@@ -66,7 +68,7 @@ class Pool:
                     _COMMAND,
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env=os.environ | _ONE_THREAD,
+                    env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
                     start_new_session=True,  # Ctrl-C is for the caller, who closes the pool.
                 )
             return self._processes[thread]

@@ -15,7 +15,15 @@ from typing import Any, TextIO
 import numpy as np
 
 from pit_ref.errors import InputError
-from pit_ref.experiments.cells import FINISHED, MEMORY_LIMIT, TIME_LIMIT, Cell, Run, code_version
+from pit_ref.experiments.cells import (
+    CRASHED,
+    FINISHED,
+    MEMORY_LIMIT,
+    TIME_LIMIT,
+    Cell,
+    Run,
+    code_version,
+)
 from pit_ref.experiments.methods import METHODS, LocalSearch
 from pit_ref.experiments.metrics import compare
 from pit_ref.independence.oracle import Oracle
@@ -42,6 +50,8 @@ def serve() -> None:
             answer = _measure(cell, seed, answers)
         except InputError as error:
             answer = {"error": str(error)}
+        except MemoryError:
+            answer = {"status": CRASHED, "seconds": 0.0}
         print(json.dumps(answer), file=answers, flush=True)
 
 
@@ -75,11 +85,12 @@ def _timed(cell: Cell, data: Any, answers: TextIO) -> tuple[Any, float]:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _effort(result: Result) -> dict[str, float]:
+def _effort(result: Result) -> Run:
     if "exact_fits" in result.settings:
         return {name: result.settings[name] for name in ("exact_fits", "score_gain")}
     sizes = result.tests_by_size or [0]
     return {
+        "cut_short": result.cut_short,  # The defaults bound the search around a hub.
         "tests": result.n_tests,
         "distinct_tests": result.n_distinct_tests,
         "orientation_tests": result.n_orientation_tests,

@@ -9,6 +9,7 @@ from pit_ref.experiments.grid import COLUMNS
 from pit_ref.reports.bench.report import write_report
 
 DOCS = Path(__file__).parents[2] / "docs"
+SHIPPED = DOCS / "results/experiments.csv"
 
 
 def test_a_users_file_gets_a_report_in_which_its_name_stays_text(lawn, tmp_path, capsys):
@@ -52,6 +53,7 @@ def test_bad_input_is_refused(words, cause, capsys, tmp_path, monkeypatch):
     assert cause in capsys.readouterr().err
 
 
+@pytest.mark.skipif(not SHIPPED.exists(), reason="no results have been published")
 def test_the_docs_tables_are_those_of_the_shipped_runs():
     page = (DOCS / "experiments.md").read_text(encoding="utf-8")
-    assert filled(page, pd.read_csv(DOCS / "results/experiments.csv")) == page
+    assert filled(page, pd.read_csv(SHIPPED)) == page

@@ -1,3 +1,4 @@
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -7,9 +8,11 @@ from pit_ref import InputError
 from pit_ref.experiments import grid as grids
 from pit_ref.experiments.cells import Cell, Store
 from pit_ref.experiments.grid import Grid, run_grid
+from pit_ref.experiments.methods import PaperTest
 from pit_ref.experiments.metrics import compare
 from pit_ref.experiments.networks import load_network
 from pit_ref.experiments.pool import Pool
+from pit_ref.graphs.bits import node_set
 
 SMALL = Grid(["asia"], rows=[500], repeats=2, limit=60, methods=["pc", "pit", "tabu"])
 
@@ -34,12 +37,22 @@ def local_runs(tmp_path_factory):
 
 def test_a_run_is_what_learn_gives_with_the_papers_settings(local_runs):
     asia = load_network("asia")
-    settings = {"test": "chi-square", "alpha": 0.01, "orientation": "paper"}
-    result = pit_ref.learn(asia.sample(500, seed=1), "pit", **settings)
+    result = pit_ref.learn(PaperTest(asia.sample(500, seed=1)), "pit", orientation="paper")
     (run,) = local_runs.query("method == 'pit' and seed == 1").itertuples()
     assert (run.tests, run.cpdag_shd) == (result.n_tests, compare(result, asia.dag).cpdag_shd)
     assert list(local_runs.query("source == 'oracle'").tests) == [156, 134]
     assert local_runs.query("method == 'tabu'").recall.min() >= 0.5
+
+
+def test_the_papers_test_answers_every_question_by_plain_chi_square():
+    frame = load_network("asia").sample(40, seed=0).assign(copy=lambda frame: frame.smoke)
+    varied = frame.loc[:, frame.nunique() > 1]
+    test, names = PaperTest(varied), list(varied)
+    x, y = names.index("bronc"), names.index("dysp")
+    others = [v for v in range(len(names)) if v not in (x, y)]
+    assert len(others) > 2  # With 40 rows, too many for a guarded test
+    expected = test.outcome("bronc", "dysp", [names[v] for v in others]).p
+    assert test.p_value(x, y, node_set(others)) == expected > 0
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_runs(
@@ -67,6 +80,12 @@ def test_a_worker_with_other_code_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(grids, "code_version", lambda: "older")
     with pytest.raises(InputError, match="other code"):
         run_grid(SMALL, tmp_path, jobs=1)
+
+
+def test_an_exception_in_a_worker_stops_the_grid(capfd):
+    with closing(Pool()) as pool, pytest.raises(InputError, match="the worker failed"):
+        pool.finish((SMALL.cells()[0]._replace(method="unheard-of"), []))
+    assert "KeyError" in capfd.readouterr().err
 
 
 def test_only_missing_runs_are_started(started, tmp_path):

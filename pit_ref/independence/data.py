@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from pit_ref.compiling.jit import Kernel
 from pit_ref.errors import InputError, require_choice
-from pit_ref.graphs.bits import Graph, NodeSet, members
+from pit_ref.graphs.bits import NodeSet, members
 from pit_ref.graphs.compiled.wide import to_sets
 from pit_ref.independence.family import Family, Outcome, Tester
 from pit_ref.independence.gaussian.choice import continuous_test
@@ -23,9 +22,11 @@ from pit_ref.independence.screened import (
     TOO_LITTLE_DATA,
     UNANSWERED,
     Screened,
+    one_outcome,
+    one_p_value,
 )
 from pit_ref.independence.source import Source
-from pit_ref.independence.table import as_table, some
+from pit_ref.independence.table import Table, as_table, some
 
 # Each test's `Family`, as a module of this package and a class, imported only when it is used.
 FAMILIES = {
@@ -82,6 +83,8 @@ class DataTest(Source):
         if test == "auto" and self.test == "fisher-z":
             distinct = [column for v, column in enumerate(table.columns) if self.originals[v] == v]
             self.test = continuous_test(distinct)
+        if test == "auto" and self.test == "g-square" and _is_sparse(table):
+            self.test = "chi-square"
         self.family = _family_for(self.test, kinds)(table)
         if self.family.columns is not table.columns:
             self.originals = find_originals(table.names, self.family.columns, table.levels)
@@ -94,10 +97,10 @@ class DataTest(Source):
         for v in (a, b, *members(others)):
             if self.originals[v] == CONSTANT:
                 raise InputError(f"{self.nodes[v]!r} is constant, so it cannot be tested")
-        return _one_outcome(self._insistent, a, b, to_sets([others], len(self.nodes)))
+        return one_outcome(self._insistent, a, b, to_sets([others], len(self.nodes)))
 
     def p_value(self, x: int, y: int, given: NodeSet) -> float:
-        return _one_p_value(self._own, x, y, to_sets([given], len(self.nodes)))
+        return one_p_value(self._own, x, y, to_sets([given], len(self.nodes)))
 
     def compiled_test(self) -> Screened:
         return Screened.around(self.family.tester(), self.originals)
@@ -141,6 +144,11 @@ def _automatic(kinds: dict[Hashable, str]) -> str:
     return AUTOMATIC[tuple(sorted(set(kinds.values()))) or ("categorical",)]
 
 
+def _is_sparse(table: Table) -> bool:
+    """Whether three average columns leave under five rows a cell, where G² loses its level."""
+    return 5 * (sum(table.levels) / len(table.levels)) ** 3 > table.n_rows
+
+
 def _family_for(test: str, kinds: dict[Hashable, str]) -> type[Family]:
     module, name = FAMILIES[test]
     family = getattr(import_module(f"pit_ref.independence.{module}"), name)
@@ -173,13 +181,3 @@ def _notes(settings: dict[str, Any], asked: int, rule: str) -> Iterator[str]:
         if doubtful := too_little - unanswered:
             note += f" {doubtful:,} of them were believed, and may have missed a dependence."
         yield note
-
-
-@Kernel
-def _one_outcome(tester: Any, x: int, y: int, given: Graph) -> Outcome:
-    return tester.outcome(x, y, given[0])
-
-
-@Kernel
-def _one_p_value(test: Screened, x: int, y: int, given: Graph) -> float:
-    return test.p_value(x, y, given[0])

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pit_ref.compiling.jit import record
-from pit_ref.graphs.bits import NodeSet, contains, members
+from pit_ref.compiling.jit import Kernel, record
+from pit_ref.graphs.bits import Graph, NodeSet, contains, members
+from pit_ref.independence.family import Outcome
 from pit_ref.independence.redundancy import CONSTANT
 
 # The entries of `Screened.tally`.
@@ -46,3 +47,16 @@ class Screened(NamedTuple):
         tally[FEWEST_ROWS] = min(tally[FEWEST_ROWS], outcome.rows)
         tally[MOST_ROWS] = max(tally[MOST_ROWS], outcome.rows)
         return outcome.p
+
+
+# Single questions from Python. `given` holds one set.
+
+
+@Kernel
+def one_outcome(tester: Any, x: int, y: int, given: Graph) -> Outcome:
+    return tester.outcome(x, y, given[0])
+
+
+@Kernel
+def one_p_value(test: Screened, x: int, y: int, given: Graph) -> float:
+    return test.p_value(x, y, given[0])

@@ -21,7 +21,7 @@ _CUT_SHORT = {
     "max_size": "Cut short by the limit on conditioning size: some edges may be false.",
     "max_sets": (
         "Cut short at {hubs}: too many neighbours to try every set. Their edges were searched "
-        "further only from the other end, so some may be false. A larger max_sets searches on."
+        "further only from the other end, so some may be false. To go on, raise max_sets."
     ),
     "seconds": "Cut short by the time limit: some edges may be false, and none was directed.",
     "memory": "Cut short by the limit on memory: some edges may be false, and none was directed.",

@@ -9,7 +9,7 @@ from pit_ref.compiling.jit import inlined, jitable
 from pit_ref.graphs.compiled.narrow import popcount
 from pit_ref.independence.categorical.statistics import Statistic, Sums, add, weigh
 
-MAX_CELLS = 1024  # Beyond this, a pass over the rows is faster.
+MAX_CELLS = 2048  # Beyond this, a pass over the rows is faster.
 MAX_LEVELS = 24  # A column with more gets no bitmaps, which would outweigh it many times.
 _BLOCK = 32  # Words. Whole blocks leave the vectorised loops no remainder.
 
@@ -28,7 +28,7 @@ class Bitmaps(NamedTuple):
 def pack(codes: np.ndarray, levels: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
     """`maps` and `starts`."""
     starts = np.cumsum([0, *(k + 1 if k <= MAX_LEVELS else 0 for k in levels)])
-    maps = np.zeros((starts[-1], -(-codes.shape[1] // (64 * _BLOCK)) * _BLOCK), np.uint64)
+    maps = _blank(starts[-1], -(-codes.shape[1] // (64 * _BLOCK)) * _BLOCK)
     octets = maps.view(np.uint8)[:, : -(-codes.shape[1] // 8)]
     categories = np.arange(-1, MAX_LEVELS, dtype=codes.dtype)[:, None]
     for column, start, end in zip(codes, starts, starts[1:], strict=False):
@@ -40,8 +40,15 @@ def pack(codes: np.ndarray, levels: Sequence[int]) -> tuple[np.ndarray, np.ndarr
 
 
 def new_bitmaps(maps: np.ndarray, starts: np.ndarray) -> Bitmaps:
-    masks = np.empty((MAX_CELLS.bit_length(), maps.shape[1]), np.uint64)
+    masks = _blank(MAX_CELLS.bit_length(), maps.shape[1])
     return Bitmaps(maps, starts, masks, *np.zeros((4, MAX_CELLS), np.int64))
+
+
+def _blank(count: int, words: int) -> np.ndarray:
+    """Empty bitmaps that start on cache lines, so that no vector load straddles two."""
+    room = np.zeros(count * words + 8, np.uint64)
+    start = -room.ctypes.data // 8 % 8
+    return room[start : start + count * words].reshape(count, words)
 
 
 @jitable
@@ -58,7 +65,7 @@ def count_by_bitmaps(
             digits[depth] = 0
             depth += 1
         elif rows:
-            _fill_table(bitmaps, masks[depth], rows, x, levels[x], y, levels[y])
+            _fill_table(bitmaps, depth, rows, x, levels[x], y, levels[y])
             totals = bitmaps.x_totals[: levels[x]], bitmaps.y_totals[: levels[y]]
             sums = add(sums, weigh(statistic, bitmaps.cells, totals[0], totals[1], rows))
         while depth and digits[depth - 1] == levels[given[depth - 1]]:
@@ -72,23 +79,24 @@ def count_by_bitmaps(
 
 @inlined
 def _fill_table(
-    bitmaps: Bitmaps, mask: np.ndarray, rows: int, x: int, height: int, y: int, width: int
+    bitmaps: Bitmaps, depth: int, rows: int, x: int, height: int, y: int, width: int
 ) -> None:
     """The last row and the last column come by subtraction."""
-    maps, starts, _, _, cells, x_totals, y_totals = bitmaps
+    maps, starts, masks, _, cells, x_totals, y_totals = bitmaps
+    mask, narrowed = masks[depth], masks[depth + 1]
     xs, ys, bottom = starts[x] + 1, starts[y] + 1, (height - 1) * width
     rest = rows
     for j in range(width):
-        total = _common(mask, maps[ys + j], mask) if rest and j < width - 1 else rest
+        total = _common(mask, maps[ys + j]) if rest and j < width - 1 else rest
         y_totals[j] = cells[bottom + j] = total
         rest -= total
     for i in range(height - 1):
-        x_totals[i] = rest = _common(mask, maps[xs + i], mask) if rows else 0
+        x_totals[i] = rest = _intersect(mask, maps[xs + i], narrowed) if rows else 0
         rows -= rest
         for j in range(width):
             count = min(rest, cells[bottom + j])
             if count and j < width - 1:
-                count = _common(mask, maps[xs + i], maps[ys + j])
+                count = _common(narrowed, maps[ys + j])
             cells[i * width + j] = count
             cells[bottom + j] -= count
             rest -= count
@@ -106,8 +114,8 @@ def _intersect(a: np.ndarray, b: np.ndarray, both: np.ndarray) -> int:
 
 
 @inlined
-def _common(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> int:
+def _common(a: np.ndarray, b: np.ndarray) -> int:
     count = 0
     for w in range(len(a)):
-        count += popcount(a[w] & b[w] & c[w])
+        count += popcount(a[w] & b[w])
     return count

@@ -1,7 +1,7 @@
 """The two tests for categorical columns."""
 
 import math
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,10 @@ from pit_ref.independence.categorical.dense import Dense, count_densely, new_den
 from pit_ref.independence.categorical.sparse import Sparse, count_sparsely, new_sparse
 from pit_ref.independence.categorical.statistics import Statistic
 from pit_ref.independence.family import Family, Outcome
-from pit_ref.independence.table import Table
 from pit_ref.independence.tails import chi_square_tail
+
+if TYPE_CHECKING:
+    from pit_ref.independence.table import Table
 
 # A table has too little data if it has fewer rows than this for each cell. Given more than
 # `ALWAYS_RUN` columns, such a test is not run: it would be slow, and seldom right.
@@ -69,7 +71,7 @@ class Categorical(Family):
     too_little_data = f"under {ROWS_PER_CELL} rows for each cell of the table"
     pearson: ClassVar[bool]
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: "Table") -> None:
         super().__init__(table)
         self.levels = np.array(table.levels)
         self.most = max(table.levels)

@@ -125,7 +125,7 @@ def _assembled(
         raise InputError(f"no column is left to learn from{because}")
     notes = list(raw.notes)
     if reasons:
-        notes.append(f"Set aside, and not learned from: {some(reasons)}.")
+        notes.append(f"Set aside, and not learned from: {some(reasons, 60)}.")
     for remark in dict.fromkeys(column.remark for column in kept.values() if column.remark):
         names = [name for name, column in kept.items() if column.remark == remark]
         notes.append(f"In {some(names)}: {remark}.")

@@ -101,6 +101,12 @@ def test_a_mark_that_could_be_either_is_not_guessed(grouping, mark):
         ("x", range(1, N + 1), "a row number"),
         ("patient_id", COUNTS, "an identifier"),
         ("userId", np.repeat(np.arange(40), 3), "an identifier"),
+        ("id", [*map(str, COUNTS[1:]), "18b"], "an identifier"),
+        (
+            "ticket",
+            [f"PC {v}" if i % 6 == 0 else str(v) for i, v in enumerate(COUNTS)],
+            "an identifier",
+        ),
         ("x", [f"P{i}" for i in range(N)], "an identifier"),
         ("x", [f"seen by nurse {i}" for i in range(N)], "free text"),
         ("x", pd.date_range("2020", periods=N, tz="UTC"), "dates or times"),

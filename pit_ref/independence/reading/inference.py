@@ -60,11 +60,16 @@ def infer(
     """`wanted` is the user's choice of type, if any. Raises `BadCell`."""
     if isinstance(raw, np.ndarray):
         return _from_numbers(name, raw, wanted, spelling)
-    if isinstance(raw, Labelled):
+    if isinstance(raw, Unusable):
+        return raw
+    try:
+        if isinstance(raw, BadCell):
+            raise raw
         return _from_labels(name, raw, wanted, spelling)
-    if isinstance(raw, BadCell):
-        raise raw
-    return raw
+    except BadCell:
+        if wanted is None and _IDENTIFIER_NAME.fullmatch(str(name)):
+            return _IDENTIFIER  # Such as 17, 18, 18b
+        raise
 
 
 def _from_numbers(

@@ -24,7 +24,7 @@ _WITH_UNIT = re.compile(r"([-+−]?[\d.,]+)\s?([^\W\d_]+(?:/\w+)?|°[CF]?)")
 def mostly_numbers(texts: Sequence[str]) -> bool:
     """So many are numbers that any other text must be a gap or a slip."""
     sample = _without_unit([text.strip() for text in texts[:SAMPLE]])
-    return sum(map(is_finite_number, sample)) >= 0.8 * len(sample)
+    return sum(not is_finite_number(text) for text in sample) <= 2 + len(sample) // 20
 
 
 def only_numbers(texts: Sequence[str]) -> bool:
@@ -52,7 +52,7 @@ def label_values(raw: Labelled, spelling: Spelling) -> tuple[np.ndarray, Spellin
     if mark is None and any(marked):
         _refuse_any(raw, marked, "could show decimals or thousands: say which with --decimal")
     values = [number(text, mark or ".") if text else math.nan for text in texts]
-    advice = "is not a number: correct it, list it in --missing, or make the column --categorical"
+    advice = "is not a number: correct it, or use --missing, --categorical or --drop"
     _refuse_any(raw, [value is None for value in values], advice)
     return np.array([*values, math.nan], np.float64), spelling._replace(decimal=mark)
 

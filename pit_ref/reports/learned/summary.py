@@ -12,12 +12,17 @@ from pit_ref.reports.names import braced, counted, joined, shown
 WIDTH = 100
 BRIEF_SEPSETS, BRIEF_NAMES = 40, 60
 
+_NO_BREAK = "\xa0"
+_WRAPPER = textwrap.TextWrapper(
+    WIDTH - 2, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+)
+
 
 def summary(findings: Findings, full: bool = False) -> Iterator[str]:
     """Its lines. Unless `full`, long lists of columns and separating sets are cut."""
     yield from _settings(findings)
-    sections = (_columns(findings, full), _edges(findings), _removed(findings, full))
-    for section in (*sections, _comparison(findings), _notes(findings)):
+    sections = (_columns(findings, full), _edges(findings, full), _removed(findings, full))
+    for section in (*sections, _comparison(findings, full), _notes(findings)):
         if (heading := next(section, None)) is not None:
             yield from ("", heading)
             yield from (f"  {line}" for line in section)
@@ -50,15 +55,14 @@ def _columns(findings: Findings, full: bool) -> Iterator[str]:
     groups: dict[str, list[Any]] = {
         "continuous": [name for name, levels in typed if not levels],
         "categorical (levels)": [f"{name} ({levels})" for name, levels in typed if levels],
-        "set aside": [f"{name} ({reason})" for name, reason in table.set_aside.items()],
     }
     yield "Columns (--categorical and --continuous change a type)"
     for kind, names in groups.items():
         if names:
-            yield from _wrapped(f"{kind}: {some(names, len(names) if full else BRIEF_NAMES)}")
+            yield from _wrapped(f"{kind}: {_listed(names, full)}")
 
 
-def _edges(findings: Findings) -> Iterator[str]:
+def _edges(findings: Findings, full: bool) -> Iterator[str]:
     result, edges = findings.result, list(findings.edges())
     if not edges:
         yield "No edges"
@@ -76,7 +80,7 @@ def _edges(findings: Findings) -> Iterator[str]:
         yield "In a conflict, the tests disagree about the direction: do not rely on it."
     linked = {name for edge in edges for name in edge[:2]}
     if alone := [name for name in result.nodes if name not in linked]:
-        yield from _wrapped(f"Without edges: {some(alone, BRIEF_NAMES)}")
+        yield from _wrapped(f"Without edges: {_listed(alone, full)}")
 
 
 def _p_value(p: float | None) -> str:
@@ -98,7 +102,7 @@ def _removed(findings: Findings, full: bool) -> Iterator[str]:
         yield f"and {len(sepsets) - BRIEF_SEPSETS:,} more: --full lists them all"
 
 
-def _comparison(findings: Findings) -> Iterator[str]:
+def _comparison(findings: Findings, full: bool) -> Iterator[str]:
     if findings.truth is None:
         return
     dag, (scores, faults) = findings.truth.dag, findings.truth.against(findings.result)
@@ -108,9 +112,8 @@ def _comparison(findings: Findings) -> Iterator[str]:
     yield f"arrows: precision {scores.arrow_precision:.2f}, recall {scores.arrow_recall:.2f}"
     for fault, links in faults.items():
         if links:
-            listed = some([joined(*link).replace(" ", "\xa0") for link in links], BRIEF_NAMES)
-            lines = _wrapped(f"{counted(len(links), fault.value)}: {listed}")
-            yield from (line.replace("\xa0", " ") for line in lines)
+            listed = _listed([joined(*link) for link in links], full)
+            yield from _wrapped(f"{counted(len(links), fault.value)}: {listed}")
 
 
 def _notes(findings: Findings) -> Iterator[str]:
@@ -126,11 +129,11 @@ def _aligned(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
     return (f"{left:{width}}  {right}".rstrip() for left, right in listed)
 
 
+def _listed(items: list[Any], full: bool) -> str:
+    """No item is broken across lines."""
+    unbroken = [str(item).replace(" ", _NO_BREAK) for item in items]
+    return some(unbroken, len(items) if full else BRIEF_NAMES)
+
+
 def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(
-        shown(text),
-        WIDTH - 2,
-        subsequent_indent="  ",
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    return [line.replace(_NO_BREAK, " ") for line in _WRAPPER.wrap(shown(text))]

@@ -3,7 +3,6 @@
 import atexit
 import csv
 import gc
-import io
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -210,8 +209,6 @@ def _report(findings: "Findings", arguments: Namespace) -> None:
     from pit_ref.reports.learned.formats import PICTURES, format_of, to_json, write
     from pit_ref.reports.learned.summary import summary
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     failures = []  # One file that cannot be made must not lose the result.
     for path in sorted(arguments.output, key=lambda path: format_of(path) in PICTURES):
         try:

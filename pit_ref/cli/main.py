@@ -1,6 +1,7 @@
 """The entry point. Only the chosen subcommand is imported, so help appears at once."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -24,6 +25,8 @@ learner is wrong; 2 bad input"""
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     notices = logging.StreamHandler(sys.stderr)
     log = logging.getLogger("pit_ref")
     log.setLevel(logging.INFO)

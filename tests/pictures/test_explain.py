@@ -133,7 +133,7 @@ def test_a_run_that_would_explode_is_stopped(explain):
     assert "pit: the true CPDAG" in text
     assert "still there when the run was stopped" in text
     assert len(text) < 6000
-    assert "pc," not in Path("a.svg").read_text()
+    assert re.findall("<title>(p[a-z]+):", Path("a.svg").read_text(encoding="utf-8")) == ["pit"]
 
 
 @pytest.mark.parametrize(

@@ -56,12 +56,12 @@ class Explanation:
         )
 
     def picture(self) -> Picture:
-        """The DAG beside the result of each run that finished."""
+        """The DAG beside the result of each run that finished, with their costs if none is wrong."""
         from pit_ref.reports.drawing import difference_picture
 
-        learned = {
-            f"{r.name}, {counted(r.result.n_tests, 'test')}": r.result.to_networkx()
-            for r in self.replays
-            if r.finished
-        }
+        all_correct = not any(replay.faults for replay in self.replays)
+        learned = {}
+        for result in (replay.result for replay in self.replays if replay.finished):
+            cost = f": {counted(result.n_tests, 'test')}, {result.n_distinct_tests:,} distinct"
+            learned[result.algorithm + (cost if all_correct else "")] = result.to_networkx()
         return difference_picture(self.dag, learned, self.pair)

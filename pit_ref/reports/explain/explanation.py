@@ -56,7 +56,7 @@ class Explanation:
         )
 
     def picture(self) -> Picture:
-        """The DAG beside the result of each run that finished, with their costs if none is wrong."""
+        """The DAG beside the result of each run that finished, with the costs if none is wrong."""
         from pit_ref.reports.drawing import difference_picture
 
         all_correct = not any(replay.faults for replay in self.replays)

@@ -27,6 +27,8 @@ __all__ = ["CustomTest", "InputError", "Oracle", "Result", "check", "copula_sear
 
 
 def __getattr__(name: str) -> Any:
+    if name == "strategies":
+        return import_module("pit_ref.strategies")
     if name not in _HOMES:
         raise AttributeError(f"module 'pit_ref' has no attribute {name!r}")
     return getattr(import_module(f"pit_ref.{_HOMES[name]}"), name)

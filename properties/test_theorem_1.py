@@ -1,7 +1,7 @@
 """Theorem 1: under the oracle, each learner returns the CPDAG.
 
-True of PC, PIT and the repaired BPITs. False of BPIT and Opt-BPIT as printed, which can keep a false
-edge. That is too rare for Hypothesis to meet; the compiled search finds it.
+True of PC, PIT and the repaired BPITs. False of BPIT and Opt-BPIT as printed, which can keep a
+false edge. That is too rare for Hypothesis to meet; the compiled search finds it.
 """
 
 import pytest

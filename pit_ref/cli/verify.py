@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "claims", nargs="*", metavar="CLAIM", help="such as lemma-4 or theorem-1/pit (default: all)"
     )
+    add("--list", action="store_true", help="only list the claims and their recorded verdicts")
     add("--fresh", action="store_true", help="use no stored witness")
     add("--seed", type=int, default=0, metavar="S", help="for Hypothesis and the random search")
     add(
@@ -45,13 +46,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     _require_feasible(arguments)
-    from pit_ref.reports.ledger import NOT_RECHECKED, ledger_text
+    from pit_ref.reports.ledger import NOT_RECHECKED, index, ledger_text
     from pit_ref.reports.stages import StageBar
     from pit_ref.verification import profiles, witness
     from pit_ref.verification.gate import Gate, default_checkpoint
     from pit_ref.verification.ledger import select
 
     claims = select(arguments.claims)
+    if arguments.list:
+        print(index(claims))
+        return 0
     profile = profiles.DEEP if arguments.deep else profiles.DEFAULT
     profile = profile._replace(exhaustive=arguments.exhaustive or profile.exhaustive)
     checkpoint = arguments.checkpoint
@@ -89,5 +93,5 @@ def _require_feasible(arguments: argparse.Namespace) -> None:
     if arguments.exhaustive is not None and not 1 <= arguments.exhaustive <= CENSUS_NODES:
         raise InputError(
             f"--exhaustive must be from 1 to {CENSUS_NODES}, not {arguments.exhaustive}; 8 nodes "
-            f"already have {CLASSES_OF_8_NODES:,} classes, weeks of one core for each algorithm"
+            f"already have {CLASSES_OF_8_NODES:,} classes, over a core-week for each algorithm"
         )

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pit_ref.graphs.dag import Dag
-from pit_ref.verification.claim import Verdict
+from pit_ref.verification.claim import Claim, Verdict
 from pit_ref.verification.outcome import Count, Outcome
 
-NOT_RECHECKED = '"proved" names a Lean theorem. The proofs were not rechecked in this run: `make proofs` does that.'
+NOT_RECHECKED = "The Lean proofs were not rechecked in this run; `make proofs` does that."
 
 
 def ledger_text(outcomes: Sequence[Outcome]) -> str:
@@ -84,4 +84,22 @@ def summary(outcomes: Sequence[Outcome]) -> str:
         lines.append(f"Counterexamples are in {', '.join(folders)}.")
     if verdicts[Verdict.PROVED]:
         lines.append(NOT_RECHECKED)
+    return "\n".join(lines)
+
+
+def index(claims: Sequence[Claim]) -> str:
+    """The recorded verdicts, in Markdown."""
+    lines = [
+        "# Claims and their recorded verdicts",
+        "",
+        "Written by `pit verify --list`.",
+        "",
+        "| Claim | Verdict | Statement | Lean theorem |",
+        "|---|---|---|---|",
+    ]
+    for claim in claims:
+        link = f"[{claim.id}]({claim.id.split('/')[0]}.md)"
+        theorem = f"`{claim.theorem}`" if claim.theorem else ""
+        statement = claim.statement.replace("|", r"\|").replace("*", r"\*")
+        lines.append(f"| {link} | {claim.expected} | {statement} | {theorem} |")
     return "\n".join(lines)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -45,10 +46,10 @@ def small_classes(profile: Profile) -> Listing:
 
 def adverse_forests(profile: Profile) -> Listing:
     def forests() -> Iterator[Dag]:
-        for n in profile.forest_nodes:
-            yield from families.adverse_forests(np.random.default_rng(n), n)
+        for n, count in profile.forests.items():
+            yield from islice(families.adverse_forests(np.random.default_rng(n), n), count)
 
-    return Listing(f"adverse forests of ≤{max(profile.forest_nodes)} nodes", forests)
+    return Listing(f"adverse forests of ≤{max(profile.forests)} nodes", forests)
 
 
 def hubs(profile: Profile) -> Listing:

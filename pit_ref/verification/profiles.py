@@ -8,9 +8,9 @@ class Profile(NamedTuple):
     exhaustive: int  # Sweep everything with up to this many nodes
     interpreted: int  # The same, for claims that run learners as plain Python
     search_rounds: int  # Of the compiled random search, about 10,000 DAGs each
-    forest_nodes: tuple[int, ...]  # The sizes of the forests in adverse orders
+    forests: dict[int, int]  # For each size, how many of the 11 forests in adverse orders
     star_nodes: int  # Every star and naive Bayes DAG with up to this many nodes
 
 
-DEFAULT = Profile(100, 6, 4, 3, (30, 100, 300), 13)
-DEEP = Profile(2000, 6, 5, 100, (30, 60, 100, 200, 300, 500), 17)
+DEFAULT = Profile(100, 6, 4, 3, {30: 11, 100: 11, 300: 2}, 13)
+DEEP = Profile(2000, 6, 5, 100, {30: 11, 100: 11, 200: 11, 300: 11}, 17)

@@ -120,7 +120,8 @@ CLAIMS = [
     ),
     _about_algorithm_4(
         id="algorithm-4/blocks",
-        statement="Algorithm 4's B lies in C and holds two consecutive nodes of every blockable path.",
+        statement="Algorithm 4's B lies in C and holds two consecutive nodes of every "
+        "blockable path.",
         expected=Verdict.HOLDS,
         applies=has_blockable_path,
         violation=unblocked_path,

@@ -43,8 +43,8 @@ def depends_on_order(name: str, dag: Dag) -> str | None:
 CLAIMS = [
     DagClaim(
         id=f"stability/{name}",
-        statement=f"Under a symmetric test that lies, {name} gives one skeleton in every node order, "
-        "and the default orientation gives it one set of arrows.",
+        statement=f"Under a symmetric test that lies, {name} gives one skeleton in every node "
+        "order, and the default orientation gives it one set of arrows.",
         expected=Verdict.HOLDS,
         examples=EXAMPLES,
         applies=lambda dag: dag.n >= 3,

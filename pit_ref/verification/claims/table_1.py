@@ -97,8 +97,8 @@ CLAIMS = [
     ),
     exactly("pc", pc_on_star, families.star)(
         id="table-1/pc/star",
-        statement="On a star with k leaves, pc needs exactly k·2^(k−1) + C(k, 2) + k tests. That is "
-        "Θ(N·2^N), a factor N above the table.",
+        statement="On a star with k leaves, pc needs exactly k·2^(k−1) + C(k, 2) + k tests. "
+        "That is Θ(N·2^N), a factor N above the table.",
     ),
     exactly("pc", pc_on_naive_bayes, families.naive_bayes)(
         id="table-1/pc/naive-bayes",
@@ -107,8 +107,8 @@ CLAIMS = [
     ),
     bounded("pc", by_degree)(
         id="table-1/pc/forest",
-        statement="On a forest with degrees up to d, pc needs at most N(N − 1) Σ C(N − 2, m) tests, "
-        "summing over m ≤ d.",
+        statement="On a forest with degrees up to d, pc needs at most N(N − 1) Σ C(N − 2, m) "
+        "tests, summing over m ≤ d.",
         expected=Verdict.HOLDS,
         examples=FORESTS,
         where=lambda runs: is_forest(runs.dag),

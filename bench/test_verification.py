@@ -1,0 +1,47 @@
+"""Verification beside causal-learn's PC under an oracle, in DAGs a second on one core."""
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from pit_ref import Oracle
+from pit_ref.graphs.classes import orders, shapes
+from pit_ref.learners.algorithms import ALGORITHMS
+from pit_ref.verification.check.peers import load_peer
+from pit_ref.verification.sweep import sweep
+
+SAMPLE = 300
+
+
+def every_class(algorithm):
+    """From the atlas to the facts of each run: enumeration and the truth are timed too."""
+    faults = 0
+    for shape in shapes(6):
+        facts = sweep(ALGORITHMS[algorithm], shape.classes(), shape.labellings)
+        faults += facts.lost_edges.sum() + facts.false_edges.sum() + facts.wrong_arrows.sum()
+    assert faults == 0
+
+
+@pytest.fixture(scope="module")
+def sample():
+    """Oracles of a uniform sample of the labelled classes, and how many classes there are."""
+    rng = np.random.default_rng(0)
+    classes = [(dag, shape.labellings) for shape in shapes(6) for dag in shape.classes()]
+    weights = np.array([len(labellings) for _, labellings in classes])
+    drawn = (classes[i] for i in rng.choice(len(classes), SAMPLE, p=weights / weights.sum()))
+    dags = [dag.reordered(orders(6)[rng.choice(rows)].tolist()) for dag, rows in drawn]
+    return [Oracle(dag) for dag in dags], weights.sum()
+
+
+@pytest.mark.parametrize("algorithm", ["pc", "pit", "opt-bpit"])
+def test_sweep_of_6_nodes(ratio, sample, algorithm):
+    pytest.importorskip("causallearn")
+    oracles, classes = sample
+    causal_learn, _ = load_peer("causal-learn")
+
+    def peer():
+        for oracle in oracles:
+            assert isinstance(causal_learn(list(oracle.nodes), oracle.independent), nx.DiGraph)
+
+    work = f"{algorithm} on {classes:,} classes, the peer on {SAMPLE}"
+    ratio(work, lambda: every_class(algorithm), {"causal-learn": peer}, scale=classes / SAMPLE)

@@ -1,0 +1,43 @@
+import pytest
+
+from pit_ref.graphs.bits import members
+from pit_ref.graphs.dag import Dag
+from pit_ref.graphs.meek import RULES, close_under_meek
+
+
+def partially_directed(text):
+    edges = [("ABCDE".index(a), mark, "ABCDE".index(b)) for a, mark, b in text.split()]
+    graph = Dag.from_edges(5, [(a, b) for a, _, b in edges]).skeleton
+    return graph, list(Dag.from_edges(5, [(a, b) for a, mark, b in edges if mark == ">"]).parents)
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [
+        ("C>A A-B", {1}),
+        ("C>A A-B C-B", set()),
+        ("A>C C>B A-B", {2}),
+        ("A-C C>B A-B", set()),
+        ("A-B A-C A-D C>B D>B", {3}),
+        ("A-B A-C A-D C>B D>B C-D", set()),
+        ("A-B A-C C>B D>B", set()),
+        ("A-B A>C A-D C>B D>B", {2}),
+        ("A-B C>A A-D C>B D>B", set()),
+    ],
+)
+def test_each_rule_forces_a_to_b_on_its_own_pattern_alone(text, rules):
+    assert {n for n, rule in RULES.items() if rule(*partially_directed(text), 0, 1)} == rules
+
+
+@pytest.mark.parametrize(
+    ("text", "closed"),
+    [
+        ("A-B A-C A-D B-C B>D C>D", "B>D C>D"),
+        ("E>D D-C C-B B-A", "B>A C>B D>C E>D"),
+    ],
+)
+def test_closure(text, closed):
+    graph, arrows = partially_directed(text)
+    close_under_meek(graph, arrows)
+    found = (f"{'ABCDE'[a]}>{'ABCDE'[b]}" for b in range(5) for a in members(arrows[b]))
+    assert " ".join(found) == closed

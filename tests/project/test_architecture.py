@@ -1,0 +1,61 @@
+"""Imports run one way."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[2] / "pit_ref"
+
+# A part may import itself and the parts of earlier layers.
+LAYERS = [
+    {"errors"},
+    {"files", "cluster", "compiling"},
+    {"graphs"},
+    {"independence", "strategies"},
+    {"learners"},
+    {"copula"},
+    {"dispatch"},
+    {"verification", "experiments"},
+    {"reports"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+LAYER_OF = {part: i for i, parts in enumerate(LAYERS) for part in parts}
+
+
+def imported_parts(node):
+    """Notebook hooks are exempt: IPython looks for them on the object that they display."""
+    if isinstance(node, ast.FunctionDef) and node.name.startswith("_repr_"):
+        return
+    modules = []
+    if isinstance(node, ast.Import):
+        modules = [alias.name for alias in node.names]
+    elif isinstance(node, ast.ImportFrom):
+        modules = [f"{node.module}.{alias.name}" for alias in node.names]
+    for module in modules:
+        if module.split(".")[0] == "pit_ref":
+            part = f"{module}.".split(".")[1]
+            yield part if part in LAYER_OF else "__init__"
+    for child in ast.iter_child_nodes(node):
+        yield from imported_parts(child)
+
+
+@pytest.mark.parametrize(
+    "part", sorted({p.stem for p in PACKAGE.iterdir()} - {"__pycache__", "py"})
+)
+def test_a_part_imports_only_earlier_layers(part):
+    for path in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]:
+        for other in imported_parts(ast.parse(path.read_bytes())):
+            assert other == part or LAYER_OF[other] < LAYER_OF[part], (path, other)
+
+
+@pytest.mark.parametrize("command", ["", "verify", "explain", "check", "learn", "bench"])
+def test_help_loads_no_heavy_library(command):
+    line = [sys.executable, "-X", "importtime", "-m", "pit_ref", *command.split(), "--help"]
+    run = subprocess.run(line, capture_output=True, text=True, check=True)
+    loaded = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
+    assert "usage: pit" in run.stdout
+    assert not loaded & {"numpy", "numba", "pandas", "networkx", "hypothesis"}

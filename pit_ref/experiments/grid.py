@@ -76,11 +76,11 @@ class Grid:
             *product(["oracle"], networks, [0], exact),
             *product(["growth"], members, [0], [m for m in exact if m in ("pc", "pit")]),
         ]
-        sampled, once = (self.seed, self.repeats), (0, 1)
-        return [
-            Cell(*place, *(sampled if place[2] else once), self.limit, code_version())
-            for place in places
-        ]
+        return [self._cell(*place) for place in places]
+
+    def _cell(self, source: str, network: object, rows: int, method: str) -> Cell:
+        seed, repeats = (self.seed, self.repeats) if rows else (0, 1)
+        return Cell(source, network, rows, method, seed, repeats, self.limit, code_version())
 
     def _methods(self, networks: list[Network | GaussianNetwork]) -> list[str]:
         gaussian = [network.name for network in networks if isinstance(network, GaussianNetwork)]

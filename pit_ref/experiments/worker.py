@@ -39,7 +39,7 @@ def serve() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # What a library prints is no answer.
     logging.basicConfig(format="%(message)s")
     logging.getLogger("pit_ref").setLevel(logging.INFO)
-    while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
+    while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         cell, seed = pickle.load(sys.stdin.buffer)
         try:
             if cell.code != code:

@@ -30,7 +30,7 @@ def test_a_grid_in_which_nothing_finished_is_reported(tmp_path):
     crashed = {"method": "pit", "status": "crashed", "seconds": 0}
     runs = pd.DataFrame([place | stopped, place | crashed], columns=COLUMNS)
     report = write_report(runs, tmp_path).read_text(encoding="utf-8")
-    assert "| > 20 s (38) | crashed (37) |" in report
+    assert "| > 20 s (0.051) | crashed (0.05) |" in report
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ class Climb:
         self.parents = np.zeros((n, n), bool)
         self.descendants = np.eye(n, dtype=bool)  # Each node is among its own.
         self.gains = np.full((n, n), -np.inf)
-        self.fits = [self._regress(child) for child in range(n)]
+        self.fits = [self._regress(child, []) for child in range(n)]
         self.n_fits = 0
         self.score_gain = 0.0
 
@@ -83,7 +83,7 @@ class Climb:
         """
         child, parent = arrow
         before = self.fits[child]
-        after = Regression(self.products, self.rows, child, [*before.parents, parent])
+        after = self._regress(child, [*before.parents, parent])
         gains = after.ideal_gains()
         helped = (gains > before.ideal_gains() + self.penalty) & ~self.descendants[child]
         return float(gains.max(where=helped, initial=0))
@@ -100,7 +100,7 @@ class Climb:
             descendants[v, v] = True
 
     def _refit(self, child: int) -> None:
-        fit = self.fits[child] = self._regress(child)
+        fit = self.fits[child] = self._regress(child, np.flatnonzero(self.parents[child]).tolist())
         self.gains[child] = -np.inf
         self.gains[child, fit.parents] = (fit.removal_gains() + self.penalty).round(DECIMALS)
         self.n_fits += len(fit.parents)
@@ -120,8 +120,7 @@ class Climb:
             self.gains[child, new] = (fit.exact_gains(new) - self.penalty).round(DECIMALS)
             self.n_fits += len(new)
 
-    def _regress(self, child: int) -> Regression:
-        parents = np.flatnonzero(self.parents[child]).tolist()
+    def _regress(self, child: int, parents: list[int]) -> Regression:
         name = self.names[child]
         if self.rows < len(parents) + SPARE_ROWS:
             raise InputError(

@@ -12,6 +12,7 @@ import numpy as np
 from pit_ref.errors import InputError, require_choice
 from pit_ref.graphs.bits import NodeSet, members
 from pit_ref.graphs.compiled.wide import to_sets
+from pit_ref.independence.categorical.families import is_sparse
 from pit_ref.independence.family import Family, Outcome, Tester
 from pit_ref.independence.gaussian.choice import continuous_test
 from pit_ref.independence.redundancy import CONSTANT, find_originals
@@ -26,7 +27,7 @@ from pit_ref.independence.screened import (
     one_p_value,
 )
 from pit_ref.independence.source import Source
-from pit_ref.independence.table import Table, as_table, some
+from pit_ref.independence.table import as_table, some
 
 # Each test's `Family`, as a module of this package and a class, imported only when it is used.
 FAMILIES = {
@@ -83,7 +84,7 @@ class DataTest(Source):
         if test == "auto" and self.test == "fisher-z":
             distinct = [column for v, column in enumerate(table.columns) if self.originals[v] == v]
             self.test = continuous_test(distinct)
-        if test == "auto" and self.test == "g-square" and _is_sparse(table):
+        if test == "auto" and self.test == "g-square" and is_sparse(table):
             self.test = "chi-square"
         self.family = _family_for(self.test, kinds)(table)
         if self.family.columns is not table.columns:
@@ -142,11 +143,6 @@ class DataTest(Source):
 
 def _automatic(kinds: dict[Hashable, str]) -> str:
     return AUTOMATIC[tuple(sorted(set(kinds.values()))) or ("categorical",)]
-
-
-def _is_sparse(table: Table) -> bool:
-    """Whether three average columns leave under five rows a cell, where G² loses its level."""
-    return 5 * (sum(table.levels) / len(table.levels)) ** 3 > table.n_rows
 
 
 def _family_for(test: str, kinds: dict[Hashable, str]) -> type[Family]:

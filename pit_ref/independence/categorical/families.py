@@ -64,6 +64,12 @@ class Counter(NamedTuple):
         return Outcome(sums.statistic, df, chi_square_tail(sums.statistic, df), sums.rows, enough)
 
 
+def is_sparse(table: "Table") -> bool:
+    """Whether three average columns leave under five rows a cell, where G² loses its level."""
+    average = sum(table.levels) / max(np.count_nonzero(table.levels), 1)
+    return bool(ROWS_PER_CELL * average**3 > table.n_rows)
+
+
 class Categorical(Family):
     kinds = ("categorical",)
     alpha = 0.02
@@ -75,7 +81,7 @@ class Categorical(Family):
         super().__init__(table)
         self.levels = np.array(table.levels)
         self.most = max(table.levels)
-        kind = np.promote_types(np.int8, np.min_scalar_type(-self.most))
+        kind = np.promote_types(np.int8, np.min_scalar_type(-max(self.most, 1)))
         self.codes = np.zeros((len(self.levels), table.n_rows), kind)
         for v in np.flatnonzero(self.levels):
             self.codes[v] = table.columns[v]

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pit_ref.independence.gaussian.collinear import is_determined
 from pit_ref.independence.gaussian.moments import Marginal, rows_with_gaps
 
 NOT_NORMAL = 50  # A Jarque-Bera statistic that a normal column next to never reaches
-EXACT = 1e-6  # A linear combination leaves a smaller share of its variance unexplained.
+RIDGE = 1e-12  # Lets a singular matrix be inverted
 ROWS_PER_COLUMN, MORE_ROWS = 2, 1000  # Enough to tell an exact relation from a chance one
 
 
@@ -41,5 +42,5 @@ def _has_linear_combination(columns: Sequence[np.ndarray]) -> bool:
     sample = sample[spans > 0] / spans[spans > 0, None]
     if len(sample) < 3:
         return False
-    ridged = np.corrcoef(sample) + EXACT**2 * np.eye(len(sample))
-    return bool(np.linalg.inv(ridged).diagonal().max() > 1 / EXACT)
+    ridged = np.corrcoef(sample) + RIDGE * np.eye(len(sample))
+    return bool(is_determined(1 / np.linalg.inv(ridged).diagonal().max(), len(complete)))

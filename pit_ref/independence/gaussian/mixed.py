@@ -2,7 +2,7 @@
 
 Categories become indicators, and the test asks whether X improves the multivariate regression of
 Y on the conditions: Wilks' Λ, with Bartlett's factor. Categories alone go to G², which is the
-likelihood ratio that also sees their interactions.
+likelihood ratio that also sees their interactions, or in a sparse table to chi-square.
 """
 
 import math
@@ -13,7 +13,7 @@ import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable, record
 from pit_ref.graphs.bits import NodeSet, members
-from pit_ref.independence.categorical.families import GSquare
+from pit_ref.independence.categorical.families import ChiSquare, GSquare, is_sparse
 from pit_ref.independence.family import Family, Outcome
 from pit_ref.independence.gaussian.collinear import collinearity_notes, is_determined
 from pit_ref.independence.gaussian.design import Design, design_of
@@ -39,7 +39,7 @@ class Wilks(NamedTuple):
 @record
 class LikelihoodRatio(NamedTuple):
     wilks: Wilks
-    g_square: Any
+    counter: Any
 
     def outcome(self, x: int, y: int, given: NodeSet) -> Outcome:
         design, columns = self.wilks.design, self.wilks.space.columns
@@ -51,7 +51,7 @@ class LikelihoodRatio(NamedTuple):
             only_categories &= design.levels[v] > 0
             x_start = _append(design, v, curved, columns, x_start)
         if only_categories:
-            return self.g_square.outcome(x, y, given)
+            return self.counter.outcome(x, y, given)
         y_start = _append(design, x, False, columns, x_start)
         size = _append(design, y, False, columns, y_start)
         return _compare_fits(self.wilks, x, y, x_start, y_start, size)
@@ -110,18 +110,22 @@ def _most_left(matrix: np.ndarray, start: int, stop: int) -> float:
 
 class Mixed(Family):
     kinds = ("categorical", "continuous")
+    max_sets = GSquare.max_sets
     too_little_data = "too few rows for the coefficients or cells, or a column constant in them"
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self.design = design_of(table)
-        self.g_square = GSquare(table)
+        self.counts = (ChiSquare if is_sparse(table) else GSquare)(table)
 
     def tester(self) -> LikelihoodRatio:
         widest = max(self.table.levels) + 16
         scratch = new_workspace(self.design.moments), reserve_matrix(widest, widest)
         wilks = Wilks(self.design, *scratch, np.zeros(len(self.columns), bool))
-        return LikelihoodRatio(wilks, self.g_square.tester())
+        return LikelihoodRatio(wilks, self.counts.tester())
+
+    def insistent_tester(self) -> LikelihoodRatio:
+        return self.tester()._replace(counter=self.counts.insistent_tester())
 
     def notes(self, testers: Sequence[Any]) -> list[str]:
         return collinearity_notes(self.table.names, (t.wilks.determined for t in testers))

@@ -1,0 +1,114 @@
+"""The simulated figures in docs/copula.md and docs/independence-tests.md. None is a timing.
+
+Run as: python -m bench.gaussian_figures [calibration] [auto] [screening]
+"""
+
+import sys
+
+import numpy as np
+import pandas as pd
+from scipy.stats import gmean
+
+import pit_ref
+from bench.simulated import gaussian_sample, random_network, with_gaps
+from pit_ref.experiments.gaussian import skewed
+from pit_ref.experiments.metrics import compare
+from pit_ref.experiments.networks import load_network
+from pit_ref.independence.data import DataTest
+
+NETWORKS = ("ecoli70", "magic-niab", "magic-irri", "arth150")
+TRIALS, ALPHA, EFFECT = 2000, 0.05, 0.25
+
+
+def variable(kind, signal, random):
+    """The signal plus noise, or the winner of three categories with logits −s, 0 and s."""
+    if kind == "n":
+        return signal + random.standard_normal(len(signal))
+    logits = np.outer(signal, [-1, 0, 1]) + random.gumbel(size=(len(signal), 3))
+    return pd.Categorical(logits.argmax(axis=1))
+
+
+def signal_of(column):
+    return column.codes - 1.0 if isinstance(column, pd.Categorical) else column
+
+
+def question(kinds, rows, effect, random):
+    """X and Y are both driven by the conditions, and Y also by `effect` times X."""
+    given = [variable(kind, np.zeros(rows), random) for kind in kinds[2:]]
+    shared = sum(map(signal_of, given), np.zeros(rows))
+    x = variable(kinds[0], shared, random)
+    y = variable(kinds[1], shared + effect * signal_of(x), random)
+    return pd.DataFrame(dict(enumerate([x, y, *given])))
+
+
+def rejections(test, kinds, change, rows, effect):
+    random, rejected = np.random.default_rng([rows, *kinds.encode()]), 0
+    trials = TRIALS // 4 if effect else TRIALS
+    for trial in range(trials):
+        frame = change(question(kinds, rows, effect, random), trial)
+        rejected += DataTest(frame, test).outcome(0, 1, frame.columns[2:]).p <= ALPHA
+    return f"{100 * rejected / trials:.1f}"
+
+
+def calibration():
+    changes = {
+        "": lambda frame, seed: frame,
+        "skewed": lambda frame, seed: skewed(frame),
+        "10% missing": lambda frame, seed: with_gaps(frame, 0.1, seed),
+    }
+    cases = [("fisher-z", "nnnn", change) for change in changes]
+    cases += [("copula", "nnnn", change) for change in ("skewed", "10% missing")]
+    cases += [("mixed", kinds, "") for kinds in ("cn", "nnc", "cnn", "cnnc", "ccn", "ccnc")]
+    cases += [("mixed", "cnnc", "10% missing")]
+    for test, kinds, change in cases:
+        settings = [(100, 0), (1000, 0), (100, EFFECT), (1000, EFFECT)]
+        rates = [rejections(test, kinds, changes[change], *setting) for setting in settings]
+        show(test, f"{kinds[0]}, {kinds[1]}", ", ".join(kinds[2:]), change, *rates)
+
+
+def auto():
+    def linear(draw):
+        return lambda net, rows, seed: net.respond(
+            draw(np.random.default_rng(seed), (len(net.dag), rows))
+        )
+
+    samplers = {
+        "Gaussian": gaussian_sample,
+        "Skewed marginals": lambda net, rows, seed: net.sample(rows, seed),
+        "Linear, exponential noise": linear(lambda r, shape: r.exponential(size=shape)),
+        "Linear, uniform noise": linear(lambda r, shape: r.uniform(0, 12**0.5, shape)),
+        "Linear, Student t₃ noise": linear(lambda r, shape: r.standard_t(3, shape) / 3**0.5),
+    }
+    networks = [load_network(name) for name in NETWORKS]
+    for label, sampler in samplers.items():
+        figures = []
+        for rows in (500, 5000):
+            samples = [(net, sampler(net, rows, s)) for net in networks for s in range(10, 15)]
+            for test in ("fisher-z", "copula", "auto"):
+                results = ((pit_ref.learn(d, test=test, threads=1), net) for net, d in samples)
+                figures.append(gmean([compare(r, net.dag).cpdag_shd for r, net in results]))
+        show(label, *(f"{figure:.1f}" for figure in figures))
+
+
+def screening():
+    randoms = {f"100 variables, mean degree {d}": random_network(100, d, seed=9) for d in (2, 4)}
+    for name, net in ({name: load_network(name) for name in NETWORKS} | randoms).items():
+        gains, fits, distances = [], [], []
+        for frame in (net.sample(1000, seed) for seed in range(10, 20)):
+            few, every = (pit_ref.copula_search(frame, **o) for o in ({}, {"shortlist": None}))
+            gains.append(few.settings["score_gain"] / every.settings["score_gain"])
+            fits.append(few.settings["exact_fits"] / every.settings["exact_fits"])
+            results = few, every, pit_ref.learn(frame, threads=1)
+            distances.append([compare(result, net.dag).cpdag_shd for result in results])
+        shares = f"{np.mean(gains):.2%} ({min(gains):.2%})", f"{np.mean(fits):.1%}"
+        show(name, *shares, *(f"{distance:.0f}" for distance in np.mean(distances, axis=0)))
+
+
+def show(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+if __name__ == "__main__":
+    for table in (calibration, auto, screening):
+        if table.__name__ in sys.argv or len(sys.argv) == 1:
+            table()

@@ -18,6 +18,12 @@ def best_seconds(work, budget=2.0, rounds=7):
 
 
 @pytest.fixture
+def one_blas_thread():
+    with pytest.importorskip("threadpoolctl").threadpool_limits(1):
+        yield
+
+
+@pytest.fixture
 def ratio(benchmark, request):
     """Time `ours` once warm, then each peer. `scale` is how many times more work ours does."""
 

@@ -32,6 +32,7 @@ ROWS_PER_CELL, ALWAYS_RUN = 5, 2
 @record
 class Counter(NamedTuple):
     statistic: Statistic
+    fallback: Statistic  # For too little data
     insistent: bool  # Answers even with too little data
     codes: np.ndarray  # [column, row]
     levels: np.ndarray
@@ -41,14 +42,16 @@ class Counter(NamedTuple):
     sparse: Sparse
 
     def outcome(self, x: int, y: int, given: NodeSet) -> Outcome:
-        statistic, insistent, codes, levels, columns, bitmaps, dense, sparse = self
+        statistic, fallback, insistent, codes, levels, columns, bitmaps, dense, sparse = self
         k, cells, most = 0, float(levels[x] * levels[y]), max(levels[x], levels[y])
         for v in members(given):
             columns[k] = v
             k, cells, most = k + 1, cells * levels[v], max(most, levels[v])
         columns[k], columns[k + 1] = x, y
-        if k > ALWAYS_RUN and ROWS_PER_CELL * cells > codes.shape[1] and not insistent:
-            return Outcome(math.nan, 0.0, math.nan, 0, False)
+        if ROWS_PER_CELL * cells > codes.shape[1] and not insistent:
+            if k > ALWAYS_RUN:
+                return Outcome(math.nan, 0.0, math.nan, 0, False)
+            statistic = fallback
 
         if cells <= MAX_CELLS and most <= MAX_LEVELS:
             sums = count_by_bitmaps(bitmaps, statistic, levels, x, y, columns[:k])
@@ -66,7 +69,7 @@ class Counter(NamedTuple):
 
 def is_sparse(table: "Table") -> bool:
     """Whether three average columns leave under five rows a cell, where G² loses its level."""
-    average = sum(table.levels) / max(np.count_nonzero(table.levels), 1)
+    average = sum(table.levels) / max(sum(k > 0 for k in table.levels), 1)
     return bool(ROWS_PER_CELL * average**3 > table.n_rows)
 
 
@@ -87,12 +90,15 @@ class Categorical(Family):
             self.codes[v] = table.columns[v]
         self.maps = pack(self.codes, table.levels)
         self.statistic = Statistic.up_to(table.n_rows, self.pearson)
+        self.fallback = Statistic.up_to(table.n_rows, pearson=True)._replace(correction=1)
 
     def tester(self) -> Counter:
         room = self.table.n_rows, self.most
         scratch = new_bitmaps(*self.maps), new_dense(*room), new_sparse(*room)
         columns = np.zeros(len(self.levels) + 16, np.int64)
-        return Counter(self.statistic, False, self.codes, self.levels, columns, *scratch)
+        return Counter(
+            self.statistic, self.fallback, False, self.codes, self.levels, columns, *scratch
+        )
 
     def insistent_tester(self) -> Counter:
         return self.tester()._replace(insistent=True)

@@ -29,7 +29,7 @@ def _jarque_bera(column: np.ndarray) -> float:
     m, squares, variance = len(values), values * values, values @ values / len(values)
     skewness = squares @ values / m / variance**1.5
     kurtosis = squares @ squares / m / variance**2
-    return m / 6 * (skewness**2 + (kurtosis - 3) ** 2 / 4)
+    return float(m / 6 * (skewness**2 + (kurtosis - 3) ** 2 / 4))
 
 
 def _has_linear_combination(columns: Sequence[np.ndarray]) -> bool:

@@ -21,8 +21,8 @@ def is_determined(unexplained: float, rows: int) -> bool:
 
 def collinearity_notes(names: Sequence[Hashable], flags: Iterable[np.ndarray]) -> list[str]:
     """`flags` marks, for each thread, the columns that it found determined."""
-    found = np.flatnonzero(np.any(list(flags), axis=0))
-    if not len(found):
+    found = np.flatnonzero(np.any(list(flags), axis=0)).tolist()
+    if not found:
         return []
     return [
         f"Collinear: {some(sorted(str(names[v]) for v in found))}. Each is a linear combination "

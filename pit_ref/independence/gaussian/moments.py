@@ -45,7 +45,7 @@ def sum_moments(fill: Fill, width: int, incomplete: np.ndarray) -> Moments:
     for start in range(0, n_rows, step):
         rows, block = slice(start, start + step), room[:, : n_rows - start]
         fill(rows, block)
-        if count := np.count_nonzero(incomplete[rows]):
+        if count := int(np.count_nonzero(incomplete[rows])):
             values[:, kept : kept + count] = block.compress(incomplete[rows], axis=1)
             np.copyto(block, 0.0, where=np.isnan(block))
             kept += count
@@ -95,7 +95,7 @@ class Marginal(NamedTuple):
         total, count = column.sum(), len(column)
         if math.isnan(total):
             gaps = np.isnan(column)
-            total, count = np.where(gaps, 0, column).sum(), count - np.count_nonzero(gaps)
+            total, count = np.where(gaps, 0, column).sum(), count - int(np.count_nonzero(gaps))
         return cls(total / count, high - low)
 
     def centre(self, values: np.ndarray, out: np.ndarray) -> None:

@@ -17,6 +17,7 @@ from pit_ref.graphs.undirected import edges_of
 from pit_ref.independence.data import MIN_ROWS
 from pit_ref.independence.gaussian.moments import rows_with_gaps
 from pit_ref.independence.gaussian.scores import normal_scores
+from pit_ref.independence.source import Source
 from pit_ref.independence.table import Table, as_table
 from pit_ref.learners.api import NO_ARROWS, require_limits
 from pit_ref.learners.result import Pair, Result, Sepsets
@@ -57,6 +58,8 @@ def copula_search(
     known = ["shortlist", "max_size", "seconds", *[*signature(as_table).parameters][1:]]
     for option in table_options:
         require_choice(f"{COPULA_SEARCH} option", option, known)
+    if isinstance(data, Source):
+        raise InputError(f"{COPULA_SEARCH} needs a table of data, not {type(data).__name__}")
     table = as_table(data, **table_options)
 
     # Ties go to the first move, so the climb takes the columns by name, whatever their order.

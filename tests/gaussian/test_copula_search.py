@@ -100,6 +100,7 @@ def test_limits_are_reported():
         (lambda f: f.assign(E=np.exp(f.B)), {}, "'B' follow exactly from those of 'E'"),
         (lambda f: f.head(4), {}, "too few rows"),
         (lambda f: load_network("arth150").sample(12), {}, "too few rows|more rows"),
+        (lambda f: pit_ref.Oracle(nx.DiGraph()), {}, "needs a table"),
         (lambda f: f, {"alpha": 0.05}, "alpha does not apply"),
         (lambda f: f, {"shortlist": 0}, "shortlist must be"),
         (lambda f: f, {"shortlst": 1}, "the choices are shortlist"),

@@ -12,7 +12,6 @@ import numpy as np
 from pit_ref.errors import InputError, require_choice
 from pit_ref.graphs.bits import NodeSet, members
 from pit_ref.graphs.compiled.wide import to_sets
-from pit_ref.independence.categorical.families import is_sparse
 from pit_ref.independence.family import Family, Outcome, Tester
 from pit_ref.independence.gaussian.choice import continuous_test
 from pit_ref.independence.redundancy import CONSTANT, find_originals
@@ -84,8 +83,6 @@ class DataTest(Source):
         if test == "auto" and self.test == "fisher-z":
             distinct = [column for v, column in enumerate(table.columns) if self.originals[v] == v]
             self.test = continuous_test(distinct)
-        if test == "auto" and self.test == "g-square" and is_sparse(table):
-            self.test = "chi-square"
         self.family = _family_for(self.test, kinds)(table)
         if self.family.columns is not table.columns:
             self.originals = find_originals(table.names, self.family.columns, table.levels)
@@ -175,5 +172,5 @@ def _notes(settings: dict[str, Any], asked: int, rule: str) -> Iterator[str]:
         if unanswered := settings["unanswered"]:
             note += f" {unanswered:,} of them gave no answer, and removed no edge."
         if doubtful := too_little - unanswered:
-            note += f" {doubtful:,} of them were believed, and may have missed a dependence."
+            note += f" {doubtful:,} of them had little power, and may have missed a dependence."
         yield note

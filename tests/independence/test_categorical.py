@@ -123,6 +123,22 @@ def test_too_little_data_is_counted_and_noted():
     assert len(result.directed_edges + result.undirected_edges) <= 2
 
 
+@pytest.mark.parametrize("test", TESTS)
+@pytest.mark.parametrize(("levels", "rows"), [(8, 300), (20, 500), (50, 2000)])
+def test_a_learner_holds_its_level_with_too_little_data(test, levels, rows):
+    codes = np.random.default_rng(0).integers(0, levels, (rows, 41))
+    data = DataTest(pd.DataFrame(codes).astype("category"), test)
+    p_values = np.array([data.p_value(x, y, 1 << 40) for x in range(40) for y in range(x)])
+    assert np.mean(p_values <= 0.05) < 0.075
+
+
+def test_a_chain_of_many_categories_survives_too_little_data():
+    random = np.random.default_rng(0)
+    steps = random.integers(0, 20, (500, 6)) * (random.random((500, 6)) < [1, *[0.4] * 5])
+    result = pit_ref.learn(pd.DataFrame(steps.cumsum(axis=1) % 20).astype("category"))
+    assert result.undirected_edges == [(v, v + 1) for v in range(5)]
+
+
 def test_a_large_set_with_too_little_data_removes_no_edge():
     data = DataTest(pd.DataFrame(np.random.default_rng(0).integers(0, 3, (500, 5))))
     assert data.outcome(0, 1, [2, 3, 4]).p > 0

@@ -38,11 +38,6 @@ def test_auto_names_its_choice():
     assert DataTest(chain("continuous").assign(D=["u", "v"] * 250)).test == "mixed"
 
 
-def test_auto_takes_pearson_for_many_categories():
-    codes = np.random.default_rng(0).integers(0, 20, (500, 4))
-    assert DataTest(pd.DataFrame(codes).astype("category")).test == "chi-square"
-
-
 @pytest.mark.parametrize(
     ("kind", "options", "message"),
     [

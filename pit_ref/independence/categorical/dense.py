@@ -71,7 +71,7 @@ def _total(counts: np.ndarray) -> int:
     total = np.int32(0)
     for i in range(len(counts)):
         total = np.int32(total + counts[i])
-    return np.int64(total)
+    return int(total)
 
 
 @inlined

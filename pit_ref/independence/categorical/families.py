@@ -24,8 +24,9 @@ from pit_ref.independence.tails import chi_square_tail
 if TYPE_CHECKING:
     from pit_ref.independence.table import Table
 
-# A table has too little data if it has fewer rows than this for each cell. Given more than
-# `ALWAYS_RUN` columns, such a test is not run: it would be slow, and seldom right.
+# A table has too little data if it has fewer rows than this for each cell. Neither statistic then
+# has the mean of χ², so a learner uses Pearson's with a correction that restores it. Given more
+# than `ALWAYS_RUN` columns, it does not run the test, which would be slow and seldom right.
 ROWS_PER_CELL, ALWAYS_RUN = 5, 2
 
 
@@ -33,7 +34,7 @@ ROWS_PER_CELL, ALWAYS_RUN = 5, 2
 class Counter(NamedTuple):
     statistic: Statistic
     fallback: Statistic  # For too little data
-    insistent: bool  # Answers even with too little data
+    insistent: bool  # Gives the plain statistic even with too little data
     codes: np.ndarray  # [column, row]
     levels: np.ndarray
     columns: np.ndarray  # Room for those of one question
@@ -65,12 +66,6 @@ class Counter(NamedTuple):
         if not enough and k > 0 and 2 * sums.rows < codes.shape[1] and not insistent:
             return Outcome(math.nan, 0.0, math.nan, sums.rows, False)
         return Outcome(sums.statistic, df, chi_square_tail(sums.statistic, df), sums.rows, enough)
-
-
-def is_sparse(table: "Table") -> bool:
-    """Whether three average columns leave under five rows a cell, where G² loses its level."""
-    average = sum(table.levels) / max(sum(k > 0 for k in table.levels), 1)
-    return bool(ROWS_PER_CELL * average**3 > table.n_rows)
 
 
 class Categorical(Family):

@@ -100,4 +100,5 @@ def _weigh(
             height, start = height + 1, end
     for i in range(total):
         y_totals[np.uint64(ys[rows[i]])] = 0
+    value *= 1 - statistic.correction / total
     return Sums(value, (height - 1) * (width - 1), total)

@@ -28,6 +28,7 @@ class Statistic(NamedTuple):
 
     pearson: bool
     lookup: np.ndarray  # For each count, its reciprocal or else its logarithm
+    correction: int = 0  # A stratum of N rows weighs (N − correction) / N.
 
     @classmethod
     def up_to(cls, rows: int, pearson: bool) -> "Statistic":
@@ -36,7 +37,7 @@ class Statistic(NamedTuple):
 
     def cell_term(self, count: int, x_total: int, y_total: int, total: int) -> float:
         """Exactly 0 when O = E."""
-        pearson, lookup = self
+        pearson, lookup, _ = self
         excess = count * total - x_total * y_total
         of_x, of_y = lookup[np.uint64(x_total)], lookup[np.uint64(y_total)]
         if pearson:
@@ -55,11 +56,12 @@ def weigh(
     value = 0.0
     if df > 0:
         for i in range(len(x_totals)):
-            x_total = np.int64(x_totals[i])
+            x_total = x_totals[i]
             if x_total > 0:
                 for j in range(width):
-                    count = np.int64(cells[np.uint64(i * width + j)])
-                    value += statistic.cell_term(count, x_total, np.int64(y_totals[j]), total)
+                    count = cells[np.uint64(i * width + j)]
+                    value += statistic.cell_term(count, x_total, y_totals[j], total)
+        value *= 1 - statistic.correction / total
     return Sums(value, df, total)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable, record
 from pit_ref.graphs.bits import NodeSet, members
-from pit_ref.independence.categorical.families import ChiSquare, GSquare, is_sparse
+from pit_ref.independence.categorical.families import GSquare
 from pit_ref.independence.family import Family, Outcome
 from pit_ref.independence.gaussian.collinear import collinearity_notes, is_determined
 from pit_ref.independence.gaussian.design import Design, design_of
@@ -116,7 +116,7 @@ class Mixed(Family):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self.design = design_of(table)
-        self.counts = (ChiSquare if is_sparse(table) else GSquare)(table)
+        self.counts = GSquare(table)
 
     def tester(self) -> LikelihoodRatio:
         widest = max(self.table.levels) + 16

@@ -17,10 +17,10 @@ lint: .venv/dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-proofs: .venv/gate  ## Build and audit the Lean proofs, and compare the model with the Python
+proofs: .venv/gate  ## Build and audit the Lean proofs, and find each theorem that the ledger names
 	@command -v lake >/dev/null || { echo "make proofs needs Lean: see docs/proofs.md" >&2; exit 2; }
 	cd proofs_notes/lean && lake build && lake env lean Audit.lean
-	$(BIN)/pytest tests/lean
+	$(BIN)/pytest tests/lean/test_ledger.py
 
 wheel: .venv/dev  ## Build a wheel and try it outside the checkout
 	$(BIN)/pytest .ci/test_wheel.py

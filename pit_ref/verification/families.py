@@ -19,7 +19,7 @@ def random_parents(rng: np.random.Generator, count: int, n: int, degrees: np.nda
 def random_dag(rng: np.random.Generator, n: int, mean_degree: float) -> Dag:
     """Independent edges, and a node order that has nothing to do with the arrows."""
     present = np.triu(rng.random((n, n)) < mean_degree / max(n - 1, 1), 1)
-    return shuffled(rng, Dag.from_edges(n, np.argwhere(present).tolist()))
+    return shuffled(rng, Dag.from_edges(n, map(tuple, np.argwhere(present))))
 
 
 def shuffled(rng: np.random.Generator, dag: Dag) -> Dag:

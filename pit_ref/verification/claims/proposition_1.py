@@ -3,7 +3,7 @@
 from itertools import chain, pairwise, product
 from math import comb
 
-from pit_ref.graphs.bits import members, size
+from pit_ref.graphs.bits import members, node_set, size
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.undirected import find_branches
 from pit_ref.learners.algorithms import ALGORITHMS, Proposal, propose
@@ -69,12 +69,12 @@ REFINEMENTS = (("pc", "pit", "bpit", "opt-bpit"), ("bpit", "bpit-printed", "opt-
 def larger_proposal(dag: Dag) -> str | None:
     """The skeleton of the DAG plays the graph of a search under way."""
     graph, branches = dag.skeleton, [0] * dag.n
+    old_triggers = [node_set(range(0, dag.n, step)) for step in (1, 2)]  # Two choices of W̄
     for x in range(dag.n):
         find_branches(graph, x, branches)
-        for y, m in product(members(graph[x]), range(size(graph[x]))):
-            # W̄ only narrows the window, so it is taken at its widest: every node.
+        for y, m, old in product(members(graph[x]), range(size(graph[x])), old_triggers):
             counts = {
-                name: _count(propose(algorithm, graph, branches, {(x, y): -1}, x, y, m), m)
+                name: _count(propose(algorithm, graph, branches, {(x, y): old}, x, y, m), m)
                 for name, algorithm in ALGORITHMS.items()
             }
             for base, name in chain(*map(pairwise, REFINEMENTS)):

@@ -50,10 +50,10 @@ def test_pc_stable_beside_peers(ratio, name):
 
 @pytest.mark.parametrize("rows", [100, 1000, 10_000])
 @pytest.mark.parametrize("name", SMALL + SEVEN)
-def test_pit_beside_our_pc(ratio, name, rows):
+@pytest.mark.parametrize(("pit", "pc"), [("pit-stable", "pc-stable"), ("pit", "pc")])
+def test_pit_beside_our_pc(ratio, pit, pc, name, rows):
     frame = sample(name, rows)
-    peers = {"pc-stable": learning(frame, "pc-stable")}
-    ratio(f"pit-stable, {name}, {rows:,} rows", learning(frame), peers)
+    ratio(f"{pit}, {name}, {rows:,} rows", learning(frame, pit), {pc: learning(frame, pc)})
 
 
 def test_time_is_linear_in_rows(ratio):

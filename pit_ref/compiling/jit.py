@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from numba.core import event, types
+from numba.core.caching import FunctionCache
 from numba.extending import overload, overload_method, register_jitable
 
 from pit_ref.compiling.fingerprint import dependencies, fingerprint
@@ -116,8 +117,16 @@ class Kernel:
         twin.__qualname__ = f"{source.__name__}_{digest}_{zlib.crc32(str(signature).encode()):x}"
         dispatcher = numba.njit(twin, nogil=True, **OPTIONS)
         with contextlib.suppress(RuntimeError):  # No folder can be written: compile each time.
-            dispatcher.enable_caching()
+            dispatcher._cache = _QuickCache(twin)
         return dispatcher
+
+
+class _QuickCache(FunctionCache):
+    """Loads machine code without first importing the rest of numba, which only compiling needs."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 def _kind_of(value: Any) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 
 from pit_ref.compiling.jit import Kernel
 from pit_ref.graphs.bits import Graph, NodeSet, node_set, size
-from pit_ref.graphs.compiled.table import entries, sparse_tables
+from pit_ref.graphs.compiled.table import entries, reserve, sparse_tables
 from pit_ref.graphs.compiled.wide import empty_sets, from_sets, to_sets
 from pit_ref.independence.source import CompiledTest, Source
 from pit_ref.learners.algorithms import Algorithm
@@ -48,7 +48,7 @@ class Engine:
         n = len(source.nodes)
         self.poll = poll  # Called often, from the caller's thread.
         self.halt = np.zeros(1, np.bool_)
-        self.largest_p = np.zeros((n, n))
+        self.largest_p = reserve(n * n, np.float64)[: n * n].reshape(n, n)  # Half stays unwritten.
         self._limits = source.alpha, max_size, self.halt, self.largest_p
         self.examiners = [new_examiner(_Polled(source, poll), DictMemo(), *self._limits)]
         graph = [0] * n

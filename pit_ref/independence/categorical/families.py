@@ -44,18 +44,20 @@ class Counter(NamedTuple):
 
     def outcome(self, x: int, y: int, given: NodeSet) -> Outcome:
         statistic, fallback, insistent, codes, levels, columns, bitmaps, dense, sparse = self
-        k, cells, most = 0, float(levels[x] * levels[y]), max(levels[x], levels[y])
+        # A wide table counts faster than a tall one.
+        few, many = (x, y) if levels[x] <= levels[y] else (y, x)
+        k, cells, most = 0, float(levels[x] * levels[y]), levels[many]
         for v in members(given):
             columns[k] = v
             k, cells, most = k + 1, cells * levels[v], max(most, levels[v])
-        columns[k], columns[k + 1] = x, y
+        columns[k], columns[k + 1] = few, many
         if ROWS_PER_CELL * cells > codes.shape[1] and not insistent:
             if k > ALWAYS_RUN:
                 return Outcome(math.nan, 0.0, math.nan, 0, False)
             statistic = fallback
 
         if cells <= MAX_CELLS and most <= MAX_LEVELS:
-            sums = count_by_bitmaps(bitmaps, statistic, levels, x, y, columns[:k])
+            sums = count_by_bitmaps(bitmaps, statistic, levels, few, many, columns[:k])
         elif cells < len(dense.cells):
             sums = count_densely(dense, statistic, codes, levels, columns[: k + 2])
         else:

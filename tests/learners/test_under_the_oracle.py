@@ -7,8 +7,11 @@ import networkx as nx
 import pytest
 
 from pit_ref import CustomTest, InputError, Oracle, learn
+from pit_ref.experiments.networks import load_network
+from pit_ref.graphs.classes import shapes
 from pit_ref.graphs.dag import Dag
 from pit_ref.learners.algorithms import ALGORITHMS
+from pit_ref.verification.run_claim import facts_of
 
 WITNESS = Dag.from_edges(7, [(0, 5), (1, 0), (1, 4), (2, 0), (2, 3), (3, 5), (4, 0), (6, 4)])
 
@@ -136,3 +139,29 @@ def test_bad_custom_tests_are_named():
         CustomTest("AB", None)
     with pytest.raises(InputError, match=r"True or False, not 0\.03"):
         learn(CustomTest("AB", lambda x, y, given: 0.03))
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "tests"),
+    {
+        "pc": 2833,
+        "pit": 1884,
+        "bpit-printed": 1747,
+        "opt-bpit-printed": 1743,
+        "bpit": 1769,
+        "opt-bpit": 1748,
+    }.items(),
+)
+def test_counts_on_child_in_plain_python(algorithm, tests):
+    """The smallest network that tells all six apart."""
+    assert learn(Oracle(load_network("child").dag), algorithm, trace=True).n_tests == tests
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_plain_orientation_gives_the_cpdag_of_each_shape_of_class(algorithm):
+    for truth in (truth for shape in shapes(5) for truth in shape.classes()):
+        assert facts_of(learn(Oracle(truth), algorithm, orientation="paper"), truth)[:3] == (
+            0,
+            0,
+            0,
+        )

@@ -10,10 +10,11 @@ cp -r "$root"/{pit_ref,tests,pyproject.toml} .
 modules=$(echo pit_ref/graphs/{bits,subsets,undirected,blocking,dseparation,meek,cpdag}.py \
   pit_ref/learners/{algorithms,skeleton,orientation,colliders,robust}.py | tr ' ' ,)
 tests=$(echo tests/learners/test_{colliders,under_the_oracle,noisy_orientation}.py tests/graphs)
-slow="pgmpy or conversions or vector or one_word or number_of or listed_twice or test_data or alarm"
+slow="pgmpy or conversions or vector or one_word or test_classes or networkx or test_data or alarm"
+hangs="-o faulthandler_timeout=5 -o faulthandler_exit_on_timeout=true"
 
 # Strings are messages and decorators only matter to the compiler, so neither is mutated.
 mutmut run --paths-to-mutate "$modules" --disable-mutation-types string,fstring,decorator \
-  --runner "timeout 20 $root/.venv/bin/python -m pytest -xq --assert=plain $tests -k 'not ($slow)'" \
+  --runner "$root/.venv/bin/python -m pytest -xq --assert=plain $hangs $tests -k 'not ($slow)'" \
   --simple-output --no-progress || true
 mutmut results

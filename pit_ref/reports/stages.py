@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 
 class StageBar:
-    """One bar at a time, with an estimate. Outside a terminal it shows only on long work, rarely."""
+    """One bar at a time, with an estimate. Outside a terminal, only long work gets one."""
 
     def __init__(self) -> None:
         self._stage = ""

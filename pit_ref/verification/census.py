@@ -28,7 +28,7 @@ class Shard(NamedTuple):
     shape: int
     start: int
     stop: int
-    count: int  # Labelled classes
+    classes: int  # Labelled
 
 
 class Tally(NamedTuple):
@@ -68,7 +68,7 @@ def tally_shard(ids: Sequence[str], code: str, shard: Shard) -> list[Tally]:
     runs = Runs(lambda name: sweep(ALGORITHMS[name], dags, labellings), dags[0])
     tallies = []
     for id in ids:
-        met, failing = CLAIMS[id].judge(runs, shard.count)  # type: ignore[attr-defined]
+        met, failing = CLAIMS[id].judge(runs, shard.classes)  # type: ignore[attr-defined]
         first = None
         if len(failing):
             dag, labelling = divmod(int(failing[0]), len(labellings))

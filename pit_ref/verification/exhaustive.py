@@ -22,7 +22,7 @@ def sweep_classes(
     label, ids = f"all classes of ≤{top} nodes", [outcome.claim.id for outcome in outcomes]
     checkpoint = Checkpoint(path, ids) if path else None
     todo = set(shards(top))
-    total = sum(shard.count for shard in todo)
+    total = sum(shard.classes for shard in todo)
     firsts: dict[
         int, tuple[Shard, Sequence[int]]
     ] = {}  # The earliest shard wins, whenever it ends.
@@ -30,7 +30,7 @@ def sweep_classes(
     def add(shard: Shard, tallies: Sequence[Tally]) -> None:
         todo.remove(shard)
         for i, (met, failed, first) in enumerate(tallies):
-            outcomes[i].count(label, shard.count, met, failed)
+            outcomes[i].count(label, shard.classes, met, failed)
             if first:
                 firsts[i] = min((shard, first), firsts.get(i, (shard, first)))
 

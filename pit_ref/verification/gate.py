@@ -120,20 +120,17 @@ class Gate:
         claim, example = outcome.claim, outcome.witness
         if outcome.stored or outcome.claim.size(example)[0] <= outcome.swept_to:
             return
+
+        def fails(example: Any) -> bool:
+            return claim.check(example) is not None
+
         if not isinstance(claim, DagClaim):
             with contextlib.suppress(hypothesis.errors.NoSuchExample):
-                outcome.confirm(
-                    hypothesis.find(
-                        claim.examples,
-                        claim.check,
-                        settings=self.settings,
-                        random=Random(self.seed),
-                    )
-                )
+                rng = Random(self.seed)
+                found = hypothesis.find(claim.examples, fails, settings=self.settings, random=rng)
+                outcome.confirm(found)
         elif example.n <= SHRUNK_NODES:
-            outcome.confirm(
-                shrink(example, lambda dag: claim.check(dag) is not None, seed=self.seed)
-            )
+            outcome.confirm(shrink(example, fails, seed=self.seed))
 
     def _save(self, outcome: Outcome) -> None:
         claim, path = outcome.claim, witness.path_for(outcome.claim.id, self.folder)

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from pit_ref.graphs.bits import Graph, NodeSet, contains, members, minus, node_set
+from pit_ref.graphs.bits import Graph, NodeSet, contains, members, minus, node_set, size, union_over
 from pit_ref.graphs.dag import Edge
 from pit_ref.graphs.meek import direct, is_forced, is_undirected
-from pit_ref.graphs.undirected import reachable
 from pit_ref.learners.colliders import Triple
 
 
@@ -37,6 +36,7 @@ class _Drawing:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.arrows = [0] * len(graph)
+        self.heads = [0] * len(graph)  # The same arrows, by their tails
         self.conflicts: set[Edge] = set()
         self.tied: set[Edge] = set()  # Conflicts with no stronger side, which stay undirected
 
@@ -54,11 +54,13 @@ class _Drawing:
         """Draw them together, then take back each that lies on a cycle or opposes another."""
         new = {arrow for arrow in arrows if self._is_open(*arrow)}
         opposed = {(a, b) for a, b in new if (b, a) in new}
-        for arrow in new - opposed:
-            direct(self.arrows, *arrow)
+        for a, b in new - opposed:
+            direct(self.arrows, a, b)
+            direct(self.heads, b, a)
         cyclic = {(a, b) for a, b in new - opposed if self._leads_to(b, a)}
         for a, b in opposed | cyclic:
             self.arrows[b] = minus(self.arrows[b], a)
+            self.heads[a] = minus(self.heads[a], b)
             self.tied.add(_edge(a, b))
             self.conflicts.add(_edge(a, b))
         return new - opposed - cyclic
@@ -67,7 +69,16 @@ class _Drawing:
         return is_undirected(self.arrows, a, b) and _edge(a, b) not in self.tied
 
     def _leads_to(self, a: int, b: int) -> bool:
-        return bool(reachable(self.arrows, node_set([b]), -1, node_set([a])))
+        """Searches from both ends, since in a large graph one of them usually runs out soon."""
+        after_a = down = node_set([a])
+        before_b = up = node_set([b])
+        while down and up and not after_a & before_b:
+            if size(after_a) <= size(before_b):
+                down = union_over(self.heads, down) & ~after_a
+            else:
+                up = union_over(self.arrows, up) & ~before_b
+            after_a, before_b = after_a | down, before_b | up
+        return bool(after_a & before_b)
 
 
 def _edge(a: int, b: int) -> Edge:

@@ -20,7 +20,7 @@ COMMANDS = {
 }
 
 EXIT_STATUS = """exit status: 0 as expected; 1 a verdict differs from the recorded one, or a checked
-learner is wrong; 2 bad input"""
+learner is wrong; 2 bad input, or a budget too short for a check"""
 
 
 def main(argv: Sequence[str] | None = None) -> int:

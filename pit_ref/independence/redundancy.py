@@ -13,9 +13,12 @@ import numpy as np
 from pit_ref.compiling.jit import Kernel, record
 
 CONSTANT = -1
+RULED_OUT = -1  # From `agreeing_rows`: no further rows could make the two agree.
 
 # A line that leaves less than this share of the variance, and less than one row's, makes a copy.
 MAX_UNEXPLAINED = 1e-4
+
+SAMPLE_ROWS = 50_000  # A taller table is screened on about so many, to spare a copy of it.
 
 
 def find_originals(
@@ -36,6 +39,12 @@ def find_originals(
     observed = np.array([-ranks[v][0] if v in ranks else 0 for v in range(len(names))])
     for kind, is_categorical in ((_Recodings, True), (_Lines, False)):
         group = np.array([v for v in ranked if bool(levels[v]) == is_categorical], int)
+        originals[group] = group
+        if not is_categorical and len(group) > 1 and len(columns[0]) > 2 * SAMPLE_ROWS:
+            suspects = np.zeros(len(group), bool)
+            sample = _Lines.of([columns[v] for v in group], len(columns[0]) // SAMPLE_ROWS)
+            _mark_suspects(sample, suspects)
+            group = group[suspects]
         found = np.arange(len(group))
         if len(group) > 1:
             _match_copies(kind.of([columns[v] for v in group]), observed[group], found)
@@ -57,6 +66,14 @@ def _match_copies(columns: Any, observed: np.ndarray, originals: np.ndarray) -> 
             if originals[a] == a and 2 * columns.agreeing_rows(a, b) > observed[b]:
                 originals[b] = a
                 break
+
+
+@Kernel
+def _mark_suspects(sample: "_Lines", suspects: np.ndarray) -> None:
+    for b in range(len(suspects)):
+        for a in range(b):
+            if sample.agreeing_rows(a, b) != RULED_OUT:
+                suspects[a] = suspects[b] = True
 
 
 @record
@@ -85,7 +102,7 @@ class _Recodings(NamedTuple):
                 partners[0, i], partners[1, j] = j, i
                 categories += 1
             elif stamps[0, i] != stamp or partners[0, i] != j:
-                return 0
+                return RULED_OUT
             rows += 1
         return rows if categories > 1 else 0
 
@@ -97,14 +114,14 @@ class _Lines(NamedTuple):
     scores: np.ndarray  # Standardised
 
     @classmethod
-    def of(cls, columns: list[np.ndarray]) -> "_Lines":
-        scores = np.empty((len(columns), len(columns[0])), np.float32)
+    def of(cls, columns: list[np.ndarray], step: int = 1) -> "_Lines":
+        scores = np.empty((len(columns), len(columns[0][::step])), np.float32)
         for v, column in enumerate(columns):
             values = _observed(column, 0)
             centred = column - values.mean()
-            scores[v] = centred / np.fmax.reduce(np.abs(centred))
-            values = _observed(scores[v], 0)
-            scores[v] /= math.sqrt(values @ values / len(values))
+            centred /= np.fmax.reduce(np.abs(centred))
+            values = _observed(centred, 0)
+            scores[v] = centred[::step] / math.sqrt(values @ values / len(values))
         return cls(scores)
 
     def agreeing_rows(self, a: int, b: int) -> int:
@@ -119,5 +136,5 @@ class _Lines(NamedTuple):
             suu, svv, suv = suu + u * u, svv + v * v, suv + u * v
             uu, vv, uv = n * suu - su * su, n * svv - sv * sv, n * suv - su * sv
             if uu * vv - uv * uv > allowed * n * uu > 0:  # The residual only grows with more rows.
-                return 0
+                return RULED_OUT
         return int(n) if n > 2 and uv * uv > (1 - MAX_UNEXPLAINED) * uu * vv > 0 else 0

@@ -23,6 +23,7 @@ from pit_ref.learners.robust import orient_robustly
 from pit_ref.learners.skeleton import Search, find_skeleton
 from pit_ref.learners.trace import Step, Tracer
 
+MAX_NODES = 10_000  # Memory grows with the number of pairs.
 MAX_THREADS = 8  # By default. More can be asked for.
 
 # A search is hopeless once a level asks this many questions and removes no edge, while some pair
@@ -53,7 +54,9 @@ class Run:
     def __init__(self, source: Source, algorithm: Algorithm, options: Options) -> None:
         self.source, self.algorithm, self.options = source, algorithm, options
         self.n = len(source.nodes)
-        self.max_size = self.n if options.max_size is None else options.max_size
+        if self.n > MAX_NODES:
+            raise InputError(f"there are {self.n:,} nodes, and the limit is {MAX_NODES:,}")
+        self.max_size = self.n if options.max_size is None else min(int(options.max_size), self.n)
         self.surveys = options.orientation == "robust" and (
             source.statistical or (algorithm.stable and not source.exact)
         )

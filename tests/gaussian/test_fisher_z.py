@@ -92,7 +92,7 @@ def test_normal_scores_follow_mean_ranks(values):
 def test_copula_is_fisher_z_on_normal_scores(frame):
     tied = frame.apply(stats.zscore, nan_policy="omit").round(1)
     scores = (tied.rank() / (tied.count() + 1)).apply(stats.norm.ppf)
-    assert outcome(tied, "copula").statistic == pytest.approx(z_by_scipy(scores), abs=1e-8)
+    assert outcome(tied, "copula").statistic == pytest.approx(z_by_scipy(scores), abs=1e-6)
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

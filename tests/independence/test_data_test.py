@@ -136,3 +136,11 @@ def test_learning_imports_neither_scipy_stats_nor_networkx():
         print(*sys.modules)"""
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"networkx", "scipy.stats", "scipy.special"}.intersection(loaded)
+
+
+def test_a_copy_is_found_in_a_table_tall_enough_to_be_screened():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(np.sort(rng.normal(size=(120_000, 3)), axis=0), columns=list("ABC"))
+    frame["D"] = 3 - 2 * frame["B"]
+    frame.loc[::2, "C"] = frame["A"]  # Alike in the sampled rows only
+    assert DataTest(frame, "fisher-z").originals.tolist() == [0, 1, 2, 1]

@@ -42,6 +42,11 @@ def test_a_hopeless_search_is_refused_and_can_be_bounded():
     assert learn(oracle, "pit", max_size=2).cut_short is None
 
 
+def test_too_many_nodes_are_refused():
+    with pytest.raises(InputError, match="limit is 10,000"):
+        learn(Oracle(Dag((0,) * 10_001)))
+
+
 def test_an_interrupt_stops_compiled_work():
     def press_ctrl_c(progress):
         if progress.n_tests > 100_000:

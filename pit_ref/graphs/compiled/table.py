@@ -2,6 +2,7 @@
 
 import mmap
 import operator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,10 +41,13 @@ def sparse_tables(n: int, writers: int) -> list[SparseTable]:
     return [SparseTable(row_of, rows, free) for free in bounds]
 
 
-def entries(table: SparseTable) -> dict[tuple[int, int], NodeSet]:
-    xs, ys = np.nonzero(table.row_of)
-    sets = from_sets(table.rows[table.row_of[xs, ys]])
-    return dict(zip(zip(xs.tolist(), ys.tolist(), strict=True), sets, strict=True))
+def entries(table: SparseTable) -> Iterator[tuple[tuple[int, int], NodeSet]]:
+    """A few thousand at a time, so that the rows are never all copied."""
+    pairs = np.argwhere(table.row_of)
+    for start in range(0, len(pairs), 4096):
+        xs, ys = pairs[start : start + 4096].T
+        sets = from_sets(table.rows[table.row_of[xs, ys]])
+        yield from zip(zip(xs.tolist(), ys.tolist(), strict=True), sets, strict=True)
 
 
 def _is_lookup(table: Any, key: Any, *_: Any) -> bool:

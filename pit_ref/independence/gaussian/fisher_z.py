@@ -88,5 +88,5 @@ class Copula(FisherZ):
 
     @staticmethod
     def transformed(columns: Sequence[np.ndarray]) -> Sequence[np.ndarray]:
-        # A categorical column here is a constant.
-        return [normal_scores(c) if c.dtype.kind == "f" else c for c in columns]
+        # A categorical column here is a constant. Single precision is ample for a rank's score.
+        return [normal_scores(c).astype(np.float32) if c.dtype.kind == "f" else c for c in columns]

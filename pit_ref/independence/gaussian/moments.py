@@ -92,10 +92,10 @@ class Marginal(NamedTuple):
         low, high = np.fmin.reduce(column), np.fmax.reduce(column)
         if not low < high:
             return cls(0.0, math.inf)
-        total, count = column.sum(), len(column)
+        total, count = column.sum(dtype=float), len(column)
         if math.isnan(total):
             gaps = np.isnan(column)
-            total, count = np.where(gaps, 0, column).sum(), count - int(np.count_nonzero(gaps))
+            total, count = np.nansum(column, dtype=float), count - int(np.count_nonzero(gaps))
         return cls(total / count, high - low)
 
     def centre(self, values: np.ndarray, out: np.ndarray) -> None:

@@ -99,13 +99,17 @@ class Kernel:
         return self.built_for(*arguments)(*arguments)
 
     def built_for(self, *arguments: Any) -> Callable[..., Any]:
+        return self.compile_for(*arguments).entry_point
+
+    def compile_for(self, *arguments: Any) -> Any:
         kind = _kind_of(arguments)
         with self._lock:
             if kind not in self._built:
                 signature = tuple(map(numba.typeof, arguments))
                 dispatcher = self._dispatcher(signature, set(_records_in(arguments)))
-                with event.install_listener("numba:compile", _Announcer(self.function.__name__)):
-                    self._built[kind] = dispatcher.compile(signature)
+                with event.install_listener("numba:compile", _Announcer()):
+                    dispatcher.compile(signature)
+                self._built[kind] = dispatcher.overloads[signature]
         return self._built[kind]
 
     def _dispatcher(self, signature: tuple[Any, ...], records: set[type]) -> Any:
@@ -149,13 +153,12 @@ def _records_in(values: tuple[Any, ...]) -> Iterator[type]:
 class _Announcer(event.Listener):
     """Says once that the wait is a compilation. A load from the cache says nothing."""
 
-    def __init__(self, name: str) -> None:
-        self.name: str | None = name
+    said = False
 
     def on_start(self, event: Any) -> None:
-        if self.name:
-            log.info("Compiling %s; later runs reuse it.", self.name.replace("_", " ").strip())
-        self.name = None
+        if not _Announcer.said:
+            log.info("Compiling the search for this machine; later runs reuse it.")
+        _Announcer.said = True
 
     def on_end(self, event: Any) -> None:
         pass

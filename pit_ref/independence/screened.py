@@ -6,12 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import Kernel, record
+from pit_ref.compiling.pointer import address_of, call_at
 from pit_ref.graphs.bits import Graph, NodeSet, contains, members
+from pit_ref.graphs.compiled.wide import empty_sets
 from pit_ref.independence.family import Outcome
 from pit_ref.independence.redundancy import CONSTANT
 
 # The entries of `Screened.tally`.
 ASKED, TOO_LITTLE_DATA, UNANSWERED, FEWEST_ROWS, MOST_ROWS = range(5)
+
+_SAMPLE = Outcome(0.0, 0.0, 0.0, 0, False)
 
 
 @record
@@ -21,12 +25,16 @@ class Screened(NamedTuple):
     tester: Any
     originals: np.ndarray
     tally: np.ndarray
+    address: int  # Of `one_outcome`, compiled for this tester
+    given: Graph  # Room for its one set
 
     @classmethod
     def around(cls, tester: Any, originals: np.ndarray) -> "Screened":
         tally = np.zeros(16, np.int64)  # Spare entries keep two threads off one cache line.
         tally[FEWEST_ROWS] = np.iinfo(np.int64).max
-        return cls(tester, originals, tally)
+        given = empty_sets(2, len(originals))  # The second is spare, likewise.
+        address = address_of(one_outcome, _SAMPLE, tester, 0, 0, given)
+        return cls(tester, originals, tally, address, given)
 
     def p_value(self, x: int, y: int, given: NodeSet) -> float:
         originals, tally = self.originals, self.tally
@@ -38,7 +46,8 @@ class Screened(NamedTuple):
         for v in members(given):
             if originals[v] != v:
                 return 0.0
-        outcome = self.tester.outcome(a, b, given)
+        self.given[0] = given
+        outcome = call_at(self.address, _SAMPLE, (self.tester, a, b, self.given))
         tally[ASKED] += 1
         tally[TOO_LITTLE_DATA] += not outcome.enough
         if math.isnan(outcome.p):
@@ -49,7 +58,7 @@ class Screened(NamedTuple):
         return outcome.p
 
 
-# Single questions from Python. `given` holds one set.
+# Single questions. `given` holds one set.
 
 
 @Kernel

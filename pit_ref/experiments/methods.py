@@ -33,7 +33,7 @@ class PaperTest(DataTest):
     def __init__(self, data: pd.DataFrame) -> None:
         super().__init__(data, "chi-square", alpha=0.01)
         self.originals = np.where(self.originals == CONSTANT, CONSTANT, range(len(self.nodes)))
-        self.max_sets = math.inf
+        self.max_sets = self.always_answers = math.inf
 
     def compiled_test(self) -> Screened:
         return Screened.around(self.family.insistent_tester(), self.originals)

@@ -87,7 +87,7 @@ class DataTest(Source):
         if self.family.columns is not table.columns:
             self.originals = find_originals(table.names, self.family.columns, table.levels)
         self.alpha = self.family.alpha if alpha is None else float(alpha)
-        self.max_sets = self.family.max_sets
+        self.max_sets, self.always_answers = self.family.max_sets, self.family.always_answers
 
     def outcome(self, x: Hashable, y: Hashable, given: Iterable[Hashable] = ()) -> Outcome:
         """The statistic, degrees of freedom, p-value and rows of one test, by column names."""
@@ -99,6 +99,9 @@ class DataTest(Source):
 
     def p_value(self, x: int, y: int, given: NodeSet) -> float:
         return one_p_value(self._own, x, y, to_sets([given], len(self.nodes)))
+
+    def declines(self, x: int, y: int, candidates: NodeSet, m: int) -> bool:
+        return self.family.declines(x, y, candidates, m)
 
     def compiled_test(self) -> Screened:
         return Screened.around(self.family.tester(), self.originals)

@@ -1,5 +1,6 @@
 """What a statistical test implements to be offered by `DataTest`."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
@@ -33,6 +34,7 @@ class Family(ABC):
     kinds: ClassVar[tuple[str, ...]]  # The columns it suits: "categorical", "continuous" or both
     alpha: ClassVar[float] = 0.01  # The default
     max_sets: ClassVar[int] = 200_000  # The default of `learn`'s limit: lower for slower tests
+    always_answers: ClassVar[float] = math.inf  # As for a `Source`
     too_little_data: ClassVar[str]  # Completes "... tests had too little data (...)"
 
     def __init__(self, table: "Table") -> None:
@@ -47,6 +49,10 @@ class Family(ABC):
     def insistent_tester(self) -> Tester:
         """For a question from the user: it answers even where a learner's would decline."""
         return self.tester()
+
+    def declines(self, x: int, y: int, candidates: NodeSet, m: int) -> bool:
+        """As for a `Source`."""
+        return False
 
     def notes(self, testers: Sequence[Tester]) -> list[str]:
         """Anything more to tell the user, once these have been used."""

@@ -25,10 +25,15 @@ class Source(ABC):
     exact: bool = False  # Its answers are d-separations, so any separating set tells the truth.
     statistical: bool = False  # Its p-values measure evidence.
     max_sets: float = math.inf  # The default of `learn`'s limit of that name
+    always_answers: float = math.inf  # Only a larger conditioning set can be declined.
 
     @abstractmethod
     def p_value(self, x: int, y: int, given: NodeSet) -> float:
         """One answer, for the interpreted loop."""
+
+    def declines(self, x: int, y: int, candidates: NodeSet, m: int) -> bool:
+        """Whether no m of these candidates would leave enough data for an answer."""
+        return False
 
     def compiled_test(self) -> CompiledTest | None:
         """A fresh test for one thread, or None to run the loop as plain Python."""

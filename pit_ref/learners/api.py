@@ -93,7 +93,7 @@ def _as_source(data: Any, table_options: dict[str, Any]) -> Source:
 
 
 def _hubs(run: Run) -> str:
-    names = [str(run.source.nodes[v]) for v in sorted(run.hubs)]
+    names = [str(run.source.nodes[v]) for v in sorted(run.hubs.crowded)]
     return ", ".join(names) if len(names) <= 5 else f"{len(names):,} nodes, such as {names[0]}"
 
 
@@ -110,6 +110,9 @@ def _result(algorithm: str, run: Run) -> Result:
             p_values[pair] = float(run.engine.largest_p[x, y])
 
     settings, notes = source.describe(run.tests)
+    if skipped := run.hubs.declined:
+        settings["skipped_searches"] = skipped
+        notes = [*notes, f"{skipped:,} searches were skipped: all their sets had too little data."]
     if run.cut_short:
         notes = [_CUT_SHORT[run.cut_short].format(hubs=_hubs(run)), *notes]
     elif undirected and not directed and not run.conflicts:

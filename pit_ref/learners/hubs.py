@@ -4,35 +4,60 @@ A true edge survives every set, so with k candidates it costs 2^k tests. Where o
 has too many, the edge is searched from its other end alone.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from math import comb
+from dataclasses import dataclass, field
+from math import comb, inf
 
-from pit_ref.graphs.bits import Graph, NodeSet, contains, members, node_set, plus, size
+from pit_ref.graphs.bits import Graph, NodeSet, contains, members, plus, size
 from pit_ref.graphs.undirected import find_branches
+from pit_ref.independence.source import Source
 from pit_ref.learners.algorithms import Algorithm, Rule, propose
 
 
-def crowded(algorithm: Algorithm, basis: Graph, m: int, max_sets: float) -> dict[int, NodeSet]:
-    """For each hub x, the neighbours y for which a stable algorithm has too many sets to try.
+FEW_SETS = 200  # So few cost less to put to the test than to think about.
+
+
+@dataclass
+class Hubs:
+    """Chooses the searches that a stable algorithm skips.
 
     A search is skipped whole or not at all, so the order of the nodes plays no part.
     """
-    skipped = {}
-    branches = [0] * len(basis)
-    for x, neighbours in enumerate(basis):
-        if _too_many(size(neighbours) - 1, m, max_sets):
-            if algorithm.rule is not Rule.PC:
-                find_branches(basis, x, branches)
-            ys = node_set(
-                y
-                for y in members(neighbours)
-                for proposal in [propose(algorithm, basis, branches, None, x, y, m)]
-                if _too_many(size(proposal.candidates), m, max_sets)
-            )
-            if ys:
-                skipped[x] = ys
-    return skipped
+
+    source: Source
+    algorithm: Algorithm
+    max_sets: float
+    crowded: set[int] = field(default_factory=set)  # The nodes at which the limit applied
+    declined: int = 0  # Searches in which the test would have answered nothing, so at no loss
+
+    def to_skip(self, basis: Graph, m: int) -> dict[int, NodeSet]:
+        """For each hub x, the neighbours y that it does not search at this level."""
+        skipped: dict[int, NodeSet] = defaultdict(int)
+        for x, y, candidates in self._large_searches(basis, m):
+            if m > self.source.always_answers and self.source.declines(x, y, candidates, m):
+                self.declined += 1
+            elif _too_many(size(candidates), m, self.max_sets):
+                self.crowded.add(x)
+            else:
+                continue
+            skipped[x] = plus(skipped[x], y)
+        return dict(skipped)
+
+    def _large_searches(self, basis: Graph, m: int) -> Iterator[tuple[int, int, NodeSet]]:
+        large = min(self.max_sets, FEW_SETS if m > self.source.always_answers else inf)
+        if not self.algorithm.stable or large == inf:
+            return
+        branches = [0] * len(basis)
+        for x, neighbours in enumerate(basis):
+            if _too_many(size(neighbours) - 1, m, large):
+                if self.algorithm.rule is not Rule.PC:
+                    find_branches(basis, x, branches)
+                for y in members(neighbours):
+                    candidates = propose(self.algorithm, basis, branches, None, x, y, m).candidates
+                    if _too_many(size(candidates), m, large):
+                        yield x, y, candidates
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from pit_ref.learners.algorithms import Algorithm
 from pit_ref.learners.colliders import recorded_colliders, surveyed_colliders, unshielded_triples
 from pit_ref.learners.engines import CompiledEngine, Engine, SetTable, total
 from pit_ref.learners.examiner import DISTINCT, OUTER_NODE, OVERSIZED, WIDEST_POOL, Halted
-from pit_ref.learners.hubs import crowded, hidden
+from pit_ref.learners.hubs import Hubs, hidden
 from pit_ref.learners.orientation import orient
 from pit_ref.learners.robust import orient_robustly
 from pit_ref.learners.skeleton import Search, find_skeleton
@@ -75,8 +75,7 @@ class Run:
         self.graph = self.engine.search.graph
         self.frozen: list[Graph] = []
         self.level = 0
-        self.hubs: set[int] = set()
-        self.max_sets = (options.max_sets or source.max_sets) if algorithm.stable else math.inf
+        self.hubs = Hubs(source, algorithm, options.max_sets or source.max_sets)
         self.cut_short: str | None = None
         self.arrows: list[NodeSet] = [0] * self.n
         self.conflicts: list[Edge] = []
@@ -105,7 +104,7 @@ class Run:
             self._out_of_room()
         if total(self.engine.examiners, OVERSIZED):
             self.cut_short = self.cut_short or "max_size"
-        if self.hubs:
+        if self.hubs.crowded:
             self.cut_short = self.cut_short or "max_sets"
 
     def _run_level(self, search: Search, m: int) -> None:
@@ -118,17 +117,14 @@ class Run:
         for examiner in self.engine.examiners:
             examiner.tally[WIDEST_POOL] = 0
         arcs, calls = sum(map(size, self.graph)), sum(self._sizes())
-        skipped = (
-            crowded(self.algorithm, search.basis, m, self.max_sets) if m <= self.max_size else {}
-        )
-        self.hubs.update(skipped)
+        skipped = self.hubs.to_skip(search.basis, m) if m <= self.max_size else {}
         with hidden(self.graph, skipped):
             self.engine.run_level(m)
 
         widest = max(examiner.tally[WIDEST_POOL] for examiner in self.engine.examiners)
         if (
             self.options.max_size is self.options.seconds is None
-            and self.max_sets == math.inf
+            and not (self.algorithm.stable and self.hubs.max_sets < math.inf)
             and widest >= HOPELESS_CANDIDATES
             and sum(self._sizes()) - calls >= HOPELESS_CALLS
             and sum(map(size, self.graph)) == arcs
@@ -148,8 +144,7 @@ class Run:
             return
         self.engine.halt[0] = False
         if self.surveys:
-            limit = self.options.max_sets or self.source.max_sets
-            survey = partial(self.engine.survey, max_sets=limit)
+            survey = partial(self.engine.survey, max_sets=self.hubs.max_sets)
             evidence = self.sepsets, self.frozen, self.source.alpha, survey
             try:
                 colliders = surveyed_colliders(self.graph, *evidence)

@@ -6,6 +6,8 @@ import networkx as nx
 import pytest
 
 import pit_ref
+from pit_ref.experiments.networks import load_network
+from pit_ref.independence.data import DataTest
 
 
 def edges(result):
@@ -32,3 +34,14 @@ def test_an_edge_between_two_hubs_stays_until_the_limit_is_lifted():
 def test_an_unstable_algorithm_takes_no_limit():
     with pytest.raises(pit_ref.InputError, match="stable"):
         pit_ref.learn(pit_ref.Oracle(nx.DiGraph(["AB"])), "pc", max_sets=10)
+
+
+def test_skipping_searches_with_too_little_data_changes_no_edge():
+    test = DataTest(load_network("hailfinder").sample(3000, 0))
+    skipping = pit_ref.learn(test, "pc-stable", max_sets=math.inf, max_size=5)
+    test.always_answers = math.inf
+    asking = pit_ref.learn(test, "pc-stable", max_sets=math.inf, max_size=5)
+    assert skipping.settings["skipped_searches"] > 0
+    assert skipping.n_tests < asking.n_tests
+    assert set(skipping.to_networkx().edges) == set(asking.to_networkx().edges)
+    assert skipping.sepsets == asking.sepsets

@@ -74,6 +74,7 @@ class Categorical(Family):
     kinds = ("categorical",)
     alpha = 0.02
     max_sets = 5_000
+    always_answers = ALWAYS_RUN
     too_little_data = f"under {ROWS_PER_CELL} rows for each cell of the table"
     pearson: ClassVar[bool]
 
@@ -96,6 +97,11 @@ class Categorical(Family):
         return Counter(
             self.statistic, self.fallback, False, self.codes, self.levels, columns, *scratch
         )
+
+    def declines(self, x: int, y: int, candidates: NodeSet, m: int) -> bool:
+        levels = self.table.levels
+        fewest = sorted(levels[v] for v in members(candidates))[:m]
+        return ROWS_PER_CELL * math.prod([levels[x], levels[y], *fewest]) > self.table.n_rows
 
     def insistent_tester(self) -> Counter:
         return self.tester()._replace(insistent=True)

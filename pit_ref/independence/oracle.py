@@ -65,6 +65,8 @@ class CompiledOracle(NamedTuple):
         return cls(parents, children, np.full(slots, -1), givens, connected)
 
     def p_value(self, x: int, y: int, given: NodeSet) -> float:
+        if contains(self.parents[x] | self.children[x], y):
+            return 0.0  # An edge is an open walk, and most questions are about true edges.
         slot = last(given) + 1
         if self.starts[slot] != x or not is_empty(given ^ self.givens[slot]):
             self.starts[slot] = x

@@ -9,7 +9,7 @@ from pit_ref.compiling.jit import inlined, jitable
 from pit_ref.graphs.compiled.narrow import popcount
 from pit_ref.independence.categorical.statistics import Statistic, Sums, add, weigh
 
-MAX_CELLS = 2048  # Beyond this, a pass over the rows is faster.
+MAX_CELLS = 768  # Beyond this, a pass over the rows is faster.
 MAX_LEVELS = 24  # A column with more gets no bitmaps, which would outweigh it many times.
 _BLOCK = 32  # Words. Whole blocks leave the vectorised loops no remainder.
 

@@ -81,7 +81,7 @@ CASES = {
     "data, 5,000 continuous columns of 50 rows": api("learn(rng.normal(size=(50, 5000)))"),
     "data, 2,000 categorical columns of 100 rows": api("learn(rng.integers(3, size=(100, 2000)))"),
     "data, 30 columns of 500 levels, 100,000 rows": api(
-        "steps = rng.integers(20, size=(100_000, 30)); steps[:, 0] = rng.integers(500, size=100_000)\n"
+        "steps = rng.integers([500, *[20] * 29], size=(100_000, 30))\n"
         "learn(pd.DataFrame(steps.cumsum(axis=1) % 500).astype('category'))"
     ),
 }

@@ -15,7 +15,6 @@ from pit_ref.graphs.undirected import find_branches
 from pit_ref.independence.source import Source
 from pit_ref.learners.algorithms import Algorithm, Rule, propose
 
-
 FEW_SETS = 200  # So few cost less to put to the test than to think about.
 
 

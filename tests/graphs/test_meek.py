@@ -22,6 +22,7 @@ def partially_directed(text):
         ("A-B A-C A-D C>B D>B C-D", set()),
         ("A-B A-C C>B D>B", set()),
         ("A-B A>C A-D C>B D>B", {2}),
+        ("A-B A>E E>B A-C A-D C>B D>B", {2, 3}),
         ("A-B C>A A-D C>B D>B", set()),
     ],
 )

@@ -80,6 +80,12 @@ def test_operations(run, n, data):
     ]
 
 
+def test_the_ends_of_a_set_and_of_a_range():
+    nodes = bits.node_set([3, 5, 70])
+    assert (bits.first(nodes), bits.last(nodes)) == (3, 70)
+    assert (bits.below(nodes, 5), bits.above(nodes, 5)) == (1 << 3, 1 << 70)
+
+
 @given(st.sets(st.integers(0, 100), max_size=7), st.data())
 def test_subsets_come_in_lexicographic_order(pool, data):
     count = data.draw(st.integers(0, len(pool)))

@@ -34,10 +34,10 @@ def _profile(config):
 
 def _claims(node):
     """A verdict test has one claim. A Hypothesis test has all those of its file."""
-    if "claim" in getattr(getattr(node, "callspec", None), "params", {}):
-        return [node.callspec.params["claim"]]
-    mark = node.get_closest_marker("claims")
-    return select(mark.args) if mark else []
+    if not (mark := node.get_closest_marker("claims")):
+        return []
+    parameters = node.callspec.params if hasattr(node, "callspec") else {}
+    return [parameters["claim"]] if "claim" in parameters else select(mark.args)
 
 
 def pytest_generate_tests(metafunc):

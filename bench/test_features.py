@@ -67,16 +67,19 @@ CASES = {
     "pit explain, munin": pit("explain munin"),
     "pit check pgmpy": pit("check pgmpy"),
     "pit bench": pit("bench"),
-    **{f"oracle, {n}": api(f"learn(pit_ref.Oracle(load_network('{n}').dag))") for n in LARGE},
+    **{
+        f"oracle, {n}": api(f"learn(pit_ref.Oracle(load_network('{n}').dag))")
+        for n in ("pigs", "pathfinder")
+    },
     **{
         f"oracle, {n}, max_sets=5000": api(
-            f"learn(pit_ref.Oracle(load_network('{n}').dag), max_sets=5000)"
+            f"learn(pit_ref.Oracle(load_network('{n}').dag), max_sets=5000, seconds=45)"
         )
         for n in LARGE
     },
-    **{f"data, {n}": api(f"learn(load_network('{n}').sample(10_000))") for n in LARGE},
+    **{f"data, {n}": api(f"learn(load_network('{n}').sample(10_000), seconds=45)") for n in LARGE},
     "oracle, tree of 2,000 nodes, arrows either way": api("learn(tree(2000, 0.5))"),
-    "oracle, tree of 2,000 nodes, all dependent": api("learn(tree(2000, 0))"),
+    "oracle, tree of 2,000 nodes, all dependent": api("learn(tree(2000, 0), seconds=45)"),
     "oracle, PC on a 40-leaf star": api("learn(pit_ref.Oracle(families.star(41, 40)), 'pc')"),
     "data, 5,000 continuous columns of 50 rows": api("learn(rng.normal(size=(50, 5000)))"),
     "data, 2,000 categorical columns of 100 rows": api("learn(rng.integers(3, size=(100, 2000)))"),

@@ -38,10 +38,11 @@ def test_two_threads(ratio):
 
 
 def test_5000_variables_fit_in_2_gb(benchmark):
+    """`ru_maxrss` would start from the peak of the parent, so the child reads its own."""
     code = (
-        "import resource, pit_ref; from bench.simulated import *;"
+        "import pit_ref; from bench.simulated import *;"
         "pit_ref.learn(gaussian_sample(random_network(5000), 2000), test='fisher-z');"
-        "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
     output = benchmark.pedantic(subprocess.check_output, ([sys.executable, "-c", code],))
     benchmark.extra_info["peak_gb"] = peak = int(output) * 1024 / 1e9  # Linux counts in KiB.

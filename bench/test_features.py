@@ -64,7 +64,7 @@ CASES = {
     "pit verify": pit("verify"),
     "pit verify, printed BPIT from nothing": pit("verify theorem-1/bpit-printed --fresh --seed 5"),
     "pit explain, the witness": pit("explain theorem-1/bpit-printed"),
-    "pit explain, munin": pit("explain munin"),
+    "pit explain, hailfinder": pit("explain hailfinder -a pit -a bpit"),
     "pit check pgmpy": pit("check pgmpy"),
     "pit bench": pit("bench"),
     **{

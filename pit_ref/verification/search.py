@@ -20,7 +20,7 @@ BATCHES = {7: 2000, 8: 2000, 10: 2000, 12: 1500, 14: 1000, 16: 600, 20: 300, 24:
 MEAN_DEGREES = np.array([1.6, 2, 2.2, 2.2, 2.4, 2.4, 2.6, 2.6, 3])
 LABEL = f"random DAGs of {min(BATCHES)}-{max(BATCHES)} nodes"
 
-HUNT_ROUNDS = 200  # For a counterexample that the record promises
+HUNT_ROUNDS = 1000  # For a counterexample that the record promises: some are one in a million.
 SHRINK_ROUNDS = 15  # For another that shrinks further than the one in hand
 RELABELLINGS = 30
 
@@ -40,7 +40,7 @@ def search(outcomes: Sequence[Outcome], rounds: int, seed: int, progress: Progre
 
 def _is_hunted(outcome: Outcome, number: int) -> bool:
     if outcome.witness is None:
-        return outcome.claim.expected is Verdict.REFUTED
+        return outcome.claim.expected is Verdict.REFUTED and not outcome.alarm
     return number < SHRINK_ROUNDS and _could_be_smaller(outcome)
 
 

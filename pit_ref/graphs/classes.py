@@ -1,11 +1,12 @@
-"""Every labelled DAG, and every labelled equivalence class, of up to 7 nodes.
+"""Every labelled DAG, and every labelled equivalence class, of up to 7 nodes: the extent of
+networkx's atlas of graphs.
 
 Each is one orientation of one unlabelled skeleton (a `Shape`) under one of that skeleton's
 distinct labellings. A learner sees only the oracle, so one DAG for each class is enough; labels
 matter, because the loops run in node order.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations, permutations
@@ -14,8 +15,6 @@ import networkx as nx
 import numpy as np
 
 from pit_ref.graphs.dag import Dag, Edge
-
-MAX_NODES = 7  # The extent of networkx's atlas of graphs
 
 
 @dataclass(frozen=True)
@@ -84,12 +83,15 @@ _atlas = cache(nx.graph_atlas_g)
 
 def labelled_classes(n: int) -> Iterator[Dag]:
     """One DAG for each labelled equivalence class, by number of edges."""
-    for shape in shapes(n):
-        for dag in shape.classes():
-            yield from map(dag.reordered, orders(n)[shape.labellings].tolist())
+    return _labelled(n, Shape.classes)
 
 
 def labelled_dags(n: int) -> Iterator[Dag]:
+    return _labelled(n, Shape.dags)
+
+
+def _labelled(n: int, orientations: Callable[[Shape], list[Dag]]) -> Iterator[Dag]:
     for shape in shapes(n):
-        for dag in shape.dags():
-            yield from map(dag.reordered, orders(n)[shape.labellings].tolist())
+        labellings = orders(n)[shape.labellings].tolist()
+        for dag in orientations(shape):
+            yield from map(dag.reordered, labellings)

@@ -23,9 +23,8 @@ def sweep_classes(
     checkpoint = Checkpoint(path, ids) if path else None
     todo = set(shards(top))
     total = sum(shard.classes for shard in todo)
-    firsts: dict[
-        int, tuple[Shard, Sequence[int]]
-    ] = {}  # The earliest shard wins, whenever it ends.
+    # The earliest shard's counterexample wins, whenever that shard ends.
+    firsts: dict[int, tuple[Shard, Sequence[int]]] = {}
 
     def add(shard: Shard, tallies: Sequence[Tally]) -> None:
         todo.remove(shard)

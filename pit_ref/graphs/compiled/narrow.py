@@ -10,8 +10,6 @@ from pit_ref.compiling.jit import compiled_as
 from pit_ref.graphs import bits
 from pit_ref.graphs.compiled.iteration import iterate_over
 
-MAX_NODES = 62
-
 
 def _is_word(nodes: Any, *_: Any) -> bool:
     return isinstance(nodes, types.Integer)

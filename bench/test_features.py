@@ -20,7 +20,7 @@ PRELUDE = """
 import numpy as np, pandas as pd, pit_ref
 from pit_ref.experiments.networks import load_network
 from pit_ref.graphs.dag import Dag
-from pit_ref.verification import families
+from pit_ref.graphs.generators import plain as families
 rng = np.random.default_rng(1)
 
 def learn(data, *algorithm, **options):

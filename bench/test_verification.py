@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from pit_ref import Oracle
+from pit_ref.algorithms.rules import ALGORITHMS
+from pit_ref.checking.peers import load_peer
 from pit_ref.graphs.classes import orders, shapes
-from pit_ref.learners.algorithms import ALGORITHMS
-from pit_ref.verification.check.peers import load_peer
-from pit_ref.verification.sweep import sweep
+from pit_ref.harness.sweep import sweep
 
 SAMPLE = 300
 

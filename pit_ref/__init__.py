@@ -6,24 +6,35 @@ from typing import TYPE_CHECKING, Any
 from pit_ref.errors import InputError
 
 if TYPE_CHECKING:
-    from pit_ref.copula.search import copula_search
+    from pit_ref.checking.api import check
     from pit_ref.dispatch import learn
+    from pit_ref.graphs.knowledge import Knowledge
     from pit_ref.independence.custom import CustomTest
     from pit_ref.independence.oracle import Oracle
-    from pit_ref.learners.result import Result
-    from pit_ref.verification.check.api import check
+    from pit_ref.learning.result import Result
+    from pit_ref.learning.score.copula_search import copula_search
 
 # Imported on first use, so that `pit --help` does not wait for numpy, pandas and numba.
 _HOMES = {
     "CustomTest": "independence.custom",
+    "Knowledge": "graphs.knowledge",
     "Oracle": "independence.oracle",
-    "Result": "learners.result",
-    "check": "verification.check.api",
-    "copula_search": "copula.search",
+    "Result": "learning.result",
+    "check": "checking.api",
+    "copula_search": "learning.score.copula_search",
     "learn": "dispatch",
 }
 
-__all__ = ["CustomTest", "InputError", "Oracle", "Result", "check", "copula_search", "learn"]
+__all__ = [
+    "CustomTest",
+    "InputError",
+    "Knowledge",
+    "Oracle",
+    "Result",
+    "check",
+    "copula_search",
+    "learn",
+]
 
 
 def __getattr__(name: str) -> Any:

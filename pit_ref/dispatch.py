@@ -3,11 +3,11 @@
 from functools import wraps
 from typing import Any
 
-from pit_ref.copula import COPULA_SEARCH
+from pit_ref.algorithms.rules import ALGORITHMS, DEFAULT_ALGORITHM
 from pit_ref.errors import InputError, require_choice
-from pit_ref.learners import api
-from pit_ref.learners.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
-from pit_ref.learners.result import Result
+from pit_ref.learning import learn as api
+from pit_ref.learning.result import Result
+from pit_ref.learning.score import COPULA_SEARCH
 
 # Options of the PC family, with the values that ask nothing of a search by score
 _NEUTRAL = {
@@ -28,7 +28,7 @@ def learn(data: Any, algorithm: str = DEFAULT_ALGORITHM, **options: Any) -> Resu
     require_algorithm(algorithm)
     if algorithm != COPULA_SEARCH:
         return api.learn(data, algorithm, **options)
-    from pit_ref.copula.search import copula_search
+    from pit_ref.learning.score.copula_search import copula_search
 
     for name, neutral in _NEUTRAL.items():
         if options.pop(name, neutral[0]) not in neutral:

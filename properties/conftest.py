@@ -10,12 +10,12 @@ import hypothesis
 import pytest
 
 from pit_ref import InputError
+from pit_ref.harness import profiles
+from pit_ref.harness.claim import Verdict
+from pit_ref.harness.gate import Gate, hypothesis_settings
+from pit_ref.harness.ledger import select
 from pit_ref.reports.ledger import complaint, ledger_text, witness_text
 from pit_ref.reports.stages import StageBar
-from pit_ref.verification import profiles
-from pit_ref.verification.claim import Verdict
-from pit_ref.verification.gate import Gate, hypothesis_settings
-from pit_ref.verification.ledger import select
 
 OUTCOMES = pytest.StashKey[list]()
 REFUTED = "refuted by "

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given
 
-from pit_ref.verification.copulas import models, samples
+from pit_ref.harness.copulas import models, samples
 
 pytestmark = pytest.mark.claims("copula")
 

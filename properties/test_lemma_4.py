@@ -10,8 +10,8 @@ from hypothesis import given
 
 from pit_ref import Oracle
 from pit_ref.graphs import definitions as paper
-from pit_ref.graphs.bits import node_set
 from pit_ref.graphs.dag import Dag
+from pit_ref.sets import node_set
 from pit_ref.strategies import dags
 
 pytestmark = pytest.mark.claims("lemma-4")

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 
 from pit_ref.graphs.classes import labelled_classes
+from pit_ref.harness.claims.stability import depends_on_order
 from pit_ref.strategies import dags
-from pit_ref.verification.claims.stability import depends_on_order
 
 pytestmark = pytest.mark.claims("stability")
 

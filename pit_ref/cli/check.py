@@ -11,7 +11,7 @@ from pit_ref.errors import InputError
 if TYPE_CHECKING:
     import networkx as nx
 
-    from pit_ref.verification.check.report import Report
+    from pit_ref.checking.report import Report
 
 log = logging.getLogger("pit_ref")
 
@@ -51,7 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from pit_ref.verification.check.api import check
+    from pit_ref.checking.api import check
 
     for path in filter(None, (arguments.witness, arguments.picture)):
         if path.is_dir() or not path.parent.is_dir():
@@ -77,7 +77,7 @@ def run(arguments: Namespace) -> int:
 
 def _read_dag(path: Path) -> "nx.DiGraph":
     from pit_ref.graphs.dag import graph_from_json
-    from pit_ref.verification.witness import read_witness
+    from pit_ref.harness.witness import read_witness
 
     return graph_from_json(read_witness(path)["counterexample"])
 
@@ -86,7 +86,7 @@ def _save(report: "Report", witness: Path | None, picture: Path | None) -> None:
     if report.fault is None or report.counterexample is None:
         return
     if witness:
-        from pit_ref.verification.witness import write_witness
+        from pit_ref.harness.witness import write_witness
 
         difference = f"{report.fault.kind}: {report.fault.detail}"
         dag = report.to_json()["counterexample"]

@@ -39,11 +39,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from pit_ref.graphs.reading.typed import reordered
     from pit_ref.reports.explain.explanation import Explanation
     from pit_ref.reports.explain.replay import MAX_TESTS
     from pit_ref.reports.explain.subject import read_subject
-    from pit_ref.reports.explain.typed import reordered
-    from pit_ref.reports.names import shown
+    from pit_ref.wording import shown
 
     subject = read_subject(arguments.dag)
     dag = subject.dag if arguments.order is None else reordered(subject.dag, arguments.order)
@@ -71,7 +71,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _algorithms(words: Iterable[str]) -> list[str]:
-    from pit_ref.learners.algorithms import algorithm_named
+    from pit_ref.algorithms.rules import algorithm_named
 
     names = list(dict.fromkeys(name.strip() for word in words for name in word.split(",")))
     for name in names:

@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Any
 
 from pit_ref.errors import InputError, require_choice
 from pit_ref.files import require_writable
-from pit_ref.reports.names import shown
+from pit_ref.wording import shown
 
 if TYPE_CHECKING:
-    from pit_ref.independence.table import Table
-    from pit_ref.learners.run import Progress
+    from pit_ref.learning.run import Progress
     from pit_ref.reports.learned.findings import Findings
+    from pit_ref.tables.table import Table
 
 PROGRESS_DELAY = 1  # Seconds
 
@@ -121,7 +121,7 @@ def _rare_collections() -> Iterator[None]:
 
 
 def _check_outputs(arguments: Namespace) -> None:
-    from pit_ref.reports.learned.formats import format_of
+    from pit_ref.reports.learned.exports import format_of
 
     inputs = [0 if arguments.file == "-" else arguments.file, arguments.truth or ""]
     for path in arguments.output:
@@ -134,11 +134,11 @@ def _check_outputs(arguments: Namespace) -> None:
 
 
 def _learn(arguments: Namespace) -> "Findings":
+    from pit_ref.algorithms.rules import DEFAULT_ALGORITHM
     from pit_ref.dispatch import learn, require_algorithm
     from pit_ref.independence.data import TESTS
-    from pit_ref.learners.algorithms import DEFAULT_ALGORITHM
+    from pit_ref.reports.learned.exports import PICTURES, format_of
     from pit_ref.reports.learned.findings import Findings
-    from pit_ref.reports.learned.formats import PICTURES, format_of
 
     algorithm = arguments.algorithm or DEFAULT_ALGORITHM
     require_algorithm(algorithm)  # A slip is refused before a long read.
@@ -159,8 +159,8 @@ def _learn(arguments: Namespace) -> "Findings":
 
 
 def _table(arguments: Namespace) -> "Table":
-    from pit_ref.independence.reading.files import read_file
-    from pit_ref.independence.table import as_table
+    from pit_ref.tables.formats import read_file
+    from pit_ref.tables.table import as_table
 
     spelling = _chosen(arguments, "missing", "decimal")
     raw = read_file(
@@ -206,7 +206,7 @@ def _progress_bar() -> Iterator["Callable[[Progress], None] | None"]:
 
 
 def _report(findings: "Findings", arguments: Namespace) -> None:
-    from pit_ref.reports.learned.formats import PICTURES, format_of, to_json, write
+    from pit_ref.reports.learned.exports import PICTURES, format_of, to_json, write
     from pit_ref.reports.learned.summary import summary
 
     failures = []  # One file that cannot be made must not lose the result.

@@ -46,11 +46,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     _require_feasible(arguments)
+    from pit_ref.harness import profiles, witness
+    from pit_ref.harness.gate import Gate, default_checkpoint
+    from pit_ref.harness.ledger import select
     from pit_ref.reports.ledger import NOT_RECHECKED, index, ledger_text
     from pit_ref.reports.stages import StageBar
-    from pit_ref.verification import profiles, witness
-    from pit_ref.verification.gate import Gate, default_checkpoint
-    from pit_ref.verification.ledger import select
 
     claims = select(arguments.claims)
     if arguments.list:

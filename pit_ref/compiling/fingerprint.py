@@ -7,16 +7,20 @@ means that editing a learner can never leave a stale sweep behind.
 import ast
 import hashlib
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 _ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^from pit_ref[\w.]* import (?:\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(r"^from pit_ref[\w.]* import (?:\((?:[^)#]|#.*)*\)|.*)", re.MULTILINE)
 
 
 def fingerprint(*modules: str) -> str:
-    sources = sorted(_source(name) for name in set().union(*map(dependencies, modules)))
-    return hashlib.sha256("\0".join(sources).encode()).hexdigest()[:16]
+    return digest_of(map(_source, set().union(*map(dependencies, modules))))
+
+
+def digest_of(texts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(sorted(texts)).encode()).hexdigest()[:16]
 
 
 @cache
@@ -25,14 +29,14 @@ def dependencies(module: str) -> frozenset[str]:
     found = {module}
     for statement in ast.parse("\n".join(_IMPORT.findall(_source(module)))).body:
         assert isinstance(statement, ast.ImportFrom)
-        found |= dependencies(str(statement.module))
         for alias in statement.names:
-            if _source(submodule := f"{statement.module}.{alias.name}"):
-                found |= dependencies(submodule)
+            submodule = f"{statement.module}.{alias.name}"
+            found |= dependencies(submodule if _source(submodule) else str(statement.module))
     return frozenset(found)
 
 
 @cache
 def _source(module: str) -> str:
-    path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
-    return path.read_text(encoding="utf-8") if path.is_file() else ""
+    stem = _ROOT.joinpath(*module.split("."))
+    paths = filter(Path.is_file, (stem.with_suffix(".py"), stem / "__init__.py"))
+    return "".join(path.read_text(encoding="utf-8") for path in paths)

@@ -47,8 +47,9 @@ def code_version() -> str:
     """Changes with any source file or library that could change a run."""
     root = Path(__file__).parents[1]
     # The tests are imported on demand, so no chain of imports leads to them.
-    tests = (path.relative_to(root.parent) for path in root.glob("independence/**/*.py"))
+    tests = (path.relative_to(root.parent) for path in root.glob("independence/*/[!_]*.py"))
     modules = [".".join(path.with_suffix("").parts) for path in tests]
+    modules += ["pit_ref.independence.data"]
     modules += [f"pit_ref.experiments.{name}" for name in ("worker", "networks", "growth")]
     libraries = [
         found.version

@@ -15,7 +15,6 @@ from tqdm import tqdm
 from pit_ref.cluster import completed
 from pit_ref.compiling.jit import CORES
 from pit_ref.errors import InputError, require_choice
-from pit_ref.experiments.bif import INSTALL
 from pit_ref.experiments.cells import FORMAT_VERSION, Cell, Run, Store, code_version
 from pit_ref.experiments.gaussian import GaussianNetwork
 from pit_ref.experiments.growth import family_members
@@ -29,6 +28,7 @@ from pit_ref.experiments.methods import (
 from pit_ref.experiments.metrics import Comparison
 from pit_ref.experiments.networks import Network, load_network
 from pit_ref.experiments.pool import Job, Pool, finish_on_cluster
+from pit_ref.graphs.reading.bif import INSTALL
 from pit_ref.independence.data import MIN_ROWS
 
 MAX_VALUES = 2 * 10**9  # In one sample

@@ -11,14 +11,14 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from pit_ref.copula.search import copula_search
-from pit_ref.experiments.metrics import cpdag_of
+from pit_ref.graphs.comparison import cpdag_of
 from pit_ref.independence.data import DataTest
 from pit_ref.independence.oracle import Oracle
 from pit_ref.independence.redundancy import CONSTANT
 from pit_ref.independence.screened import Screened
-from pit_ref.learners.api import learn
-from pit_ref.learners.result import Result
+from pit_ref.learning.learn import learn
+from pit_ref.learning.result import Result
+from pit_ref.learning.score.copula_search import copula_search
 
 TABU_LENGTH, TABU_PATIENCE = 100, 10  # Moves barred from being undone; losing moves in a row
 

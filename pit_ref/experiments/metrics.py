@@ -1,16 +1,12 @@
 """How far a learned graph is from the truth."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections import Counter
+from typing import NamedTuple
 
 import networkx as nx
 
-from pit_ref.graphs.bits import contains
-from pit_ref.graphs.dag import Dag
-from pit_ref.learners.result import Result
-
-# Each adjacent pair, with the head of its arrow, or nothing if it is undirected
-Marks = dict[frozenset[Any], tuple[Any, ...]]
+from pit_ref.graphs.comparison import Flaw, cpdag_of, flaws, links
+from pit_ref.learning.result import Result
 
 
 class Comparison(NamedTuple):
@@ -31,39 +27,24 @@ def compare(result: Result | nx.DiGraph, true_dag: nx.DiGraph) -> Comparison:
     >>> compare(nx.DiGraph([("A", "B")]), nx.DiGraph([("A", "B"), ("B", "C")])).cpdag_shd
     2
     """
-    learned = _marks(result if isinstance(result, nx.DiGraph) else result.to_networkx())
-    truth = _marks(cpdag_of(true_dag))
-    missing, extra = len(truth.keys() - learned), len(learned.keys() - truth)
+    learned = result if isinstance(result, nx.DiGraph) else result.to_networkx()
+    expected = cpdag_of(true_dag)
+    wrong, ours, theirs = flaws(expected, learned), list(links(learned)), list(links(expected))
+    counts = Counter(wrong.values())
+    missing, extra = counts[Flaw.LOST], counts[Flaw.FALSE]
+    right_arrows = sum(link.directed and link not in wrong for link in ours)
     return Comparison(
         missing,
         extra,
         missing + extra,
-        100 * (missing + extra) / max(len(truth), 1),
-        sum(learned.get(pair) != truth.get(pair) for pair in learned.keys() | truth),
-        _share(learned, truth),
-        _share(truth, learned),
-        _share(_arrows(learned), _arrows(truth)),
-        _share(_arrows(truth), _arrows(learned)),
+        100 * (missing + extra) / max(len(theirs), 1),
+        len(wrong),
+        _share(len(ours) - extra, len(ours)),
+        _share(len(theirs) - missing, len(theirs)),
+        _share(right_arrows, sum(link.directed for link in ours)),
+        _share(right_arrows, sum(link.directed for link in theirs)),
     )
 
 
-def cpdag_of(dag: nx.DiGraph) -> nx.DiGraph:
-    """The DAG's equivalence class, with an undirected edge as both arcs."""
-    names, numbered = list(dag), Dag.from_networkx(dag)
-    reversible = [(a, b) for a, b in numbered.edges if not contains(numbered.compelled[b], a)]
-    cpdag = nx.DiGraph(dag)
-    cpdag.add_edges_from((names[b], names[a]) for a, b in reversible)
-    return cpdag
-
-
-def _marks(graph: nx.DiGraph) -> Marks:
-    return {frozenset((a, b)): () if graph.has_edge(b, a) else (b,) for a, b in graph.edges}
-
-
-def _arrows(marks: Marks) -> list[Any]:
-    return [(pair, head) for pair, head in marks.items() if head]
-
-
-def _share(some: Iterable[Any], among: Iterable[Any]) -> float:
-    counted = set(some)
-    return len(counted.intersection(among)) / len(counted) if counted else 1.0
+def _share(part: int, whole: int) -> float:
+    return part / whole if whole else 1.0

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from pit_ref.errors import InputError
-from pit_ref.experiments.bif import INSTALL, Variable, read_bif
 from pit_ref.experiments.gaussian import GaussianNetwork
 from pit_ref.graphs.dag import Dag
+from pit_ref.graphs.reading.bif import INSTALL, Variable, read_bif
 
 
 class Network:

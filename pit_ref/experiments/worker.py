@@ -27,7 +27,7 @@ from pit_ref.experiments.cells import (
 from pit_ref.experiments.methods import METHODS, LocalSearch
 from pit_ref.experiments.metrics import compare
 from pit_ref.independence.oracle import Oracle
-from pit_ref.learners.result import Result
+from pit_ref.learning.result import Result
 
 GRACE_SECONDS = 5  # For our learners to stop by themselves, which saves starting a new process
 BRIEF_SECONDS, BRIEF_TIMINGS = 0.02, 3  # A run this brief takes the least of several timings.

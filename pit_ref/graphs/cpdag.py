@@ -4,7 +4,7 @@ This is the truth that learners are held to, so it uses neither separating sets 
 """
 
 from pit_ref.compiling.jit import jitable
-from pit_ref.graphs.bits import Graph, all_nodes, members, minus, overlap
+from pit_ref.sets import Graph, all_nodes, members, minus, overlap
 
 
 @jitable

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pit_ref.errors import InputError
-from pit_ref.graphs.bits import NodeSet, contains, members, plus
 from pit_ref.graphs.cpdag import find_compelled
 from pit_ref.graphs.dseparation import d_connected
+from pit_ref.sets import NodeSet, contains, members, plus
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations, pairwise, product
 
-from pit_ref.graphs.bits import NodeSet, contains, members, node_set, overlap, plus, size
 from pit_ref.graphs.dag import Dag
+from pit_ref.sets import NodeSet, contains, members, node_set, overlap, plus, size
 
 Skeleton = tuple[NodeSet, ...]
 Trail = tuple[int, ...]

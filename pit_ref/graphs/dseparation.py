@@ -6,7 +6,7 @@ go down to an observed descendant of a collider and come back.
 """
 
 from pit_ref.compiling.jit import jitable
-from pit_ref.graphs.bits import Graph, NodeSet, is_empty, no_nodes, plus, union_over
+from pit_ref.sets import Graph, NodeSet, is_empty, no_nodes, plus, union_over
 
 
 @jitable

@@ -5,7 +5,7 @@ Rule 4 is needed only with background knowledge, which these learners do not tak
 """
 
 from pit_ref.compiling.jit import inlined, jitable
-from pit_ref.graphs.bits import Graph, contains, members, minus, overlap, plus, union_over
+from pit_ref.sets import Graph, contains, members, minus, overlap, plus, union_over
 
 
 @inlined

@@ -1,7 +1,7 @@
 """Undirected graphs, as each node's set of neighbours."""
 
 from pit_ref.compiling.jit import inlined, jitable
-from pit_ref.graphs.bits import (
+from pit_ref.sets import (
     Graph,
     NodeSet,
     all_nodes,

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from pit_ref.errors import InputError
-from pit_ref.graphs.bits import NodeSet, members
 from pit_ref.independence.source import Source
+from pit_ref.sets import NodeSet, members
 
 Independent = Callable[[Any, Any, frozenset[Any]], bool]
 

@@ -10,8 +10,6 @@ from typing import Any
 import numpy as np
 
 from pit_ref.errors import InputError, require_choice
-from pit_ref.graphs.bits import NodeSet, members
-from pit_ref.graphs.compiled.wide import to_sets
 from pit_ref.independence.family import Family, Outcome, Tester
 from pit_ref.independence.gaussian.choice import continuous_test
 from pit_ref.independence.redundancy import CONSTANT, find_originals
@@ -26,12 +24,15 @@ from pit_ref.independence.screened import (
     one_p_value,
 )
 from pit_ref.independence.source import Source
-from pit_ref.independence.table import as_table, some
+from pit_ref.sets import NodeSet, members
+from pit_ref.sets.wide import to_sets
+from pit_ref.tables.table import as_table
+from pit_ref.wording import some
 
 # Each test's `Family`, as a module of this package and a class, imported only when it is used.
 FAMILIES = {
-    "chi-square": ("categorical.families", "ChiSquare"),
-    "g-square": ("categorical.families", "GSquare"),
+    "chi-square": ("categorical.counter", "ChiSquare"),
+    "g-square": ("categorical.counter", "GSquare"),
     "fisher-z": ("gaussian.fisher_z", "FisherZ"),
     "copula": ("gaussian.fisher_z", "Copula"),
     "mixed": ("gaussian.mixed", "Mixed"),

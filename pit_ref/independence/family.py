@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
-from pit_ref.graphs.bits import NodeSet
+from pit_ref.sets import NodeSet
 
 if TYPE_CHECKING:
-    from pit_ref.independence.table import Table
+    from pit_ref.tables.table import Table
 
 
 class Outcome(NamedTuple):

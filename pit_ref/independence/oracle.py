@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import record
-from pit_ref.graphs.bits import Graph, NodeSet, contains, is_empty, last
-from pit_ref.graphs.compiled.wide import to_sets
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.dseparation import d_connected
 from pit_ref.independence.source import Source
+from pit_ref.sets import Graph, NodeSet, contains, is_empty, last
+from pit_ref.sets.wide import to_sets
 
 if TYPE_CHECKING:
     import networkx as nx

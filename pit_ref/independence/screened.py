@@ -7,10 +7,10 @@ import numpy as np
 
 from pit_ref.compiling.jit import Kernel, record
 from pit_ref.compiling.pointer import address_of, call_at
-from pit_ref.graphs.bits import Graph, NodeSet, contains, members
-from pit_ref.graphs.compiled.wide import empty_sets
 from pit_ref.independence.family import Outcome
 from pit_ref.independence.redundancy import CONSTANT
+from pit_ref.sets import Graph, NodeSet, contains, members
+from pit_ref.sets.wide import empty_sets
 
 # The entries of `Screened.tally`.
 ASKED, TOO_LITTLE_DATA, UNANSWERED, FEWEST_ROWS, MOST_ROWS = range(5)

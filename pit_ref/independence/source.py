@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from pit_ref.errors import InputError
-from pit_ref.graphs.bits import NodeSet, node_set
+from pit_ref.sets import NodeSet, node_set
 
 
 class CompiledTest(Protocol):

@@ -9,13 +9,13 @@ import networkx as nx
 
 from pit_ref.errors import InputError
 from pit_ref.files import replacing
-from pit_ref.learners.result import Result
-from pit_ref.reports.difference import Link, faults, identifiable, links
-from pit_ref.reports.names import counted, shown
+from pit_ref.graphs.comparison import Link, flaws, identifiable, links
+from pit_ref.learning.result import Result
 from pit_ref.reports.picture.marks import EdgeMark, NodeMark
 from pit_ref.reports.picture.panels import MarkedEdge, Panel, compose, require_drawable
 from pit_ref.reports.picture.shapes import Picture
 from pit_ref.reports.picture.svg import to_svg
+from pit_ref.wording import counted, shown
 
 FORMATS = (".svg", ".png")
 
@@ -78,7 +78,7 @@ def difference_picture(
 def _learned_panel(
     title: str, truth: nx.DiGraph, learned: nx.DiGraph, looks: dict[Hashable, NodeMark]
 ) -> Panel:
-    wrong = faults(truth, learned)
+    wrong = flaws(identifiable(truth), learned)
     edges = [_plain(link) for link in links(learned) if link not in wrong]
     edges += [MarkedEdge(*link, EdgeMark[fault.name]) for link, fault in wrong.items()]
     odd = {name: NodeMark.LOST for name in truth if name not in learned}

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pit_ref.graphs.dag import Dag
-from pit_ref.verification.claim import Claim, Verdict
-from pit_ref.verification.outcome import Count, Outcome
+from pit_ref.harness.claim import Claim, Verdict
+from pit_ref.harness.outcome import Count, Outcome
 
 NOT_RECHECKED = "The Lean proofs were not rechecked in this run; `make proofs` does that."
 
@@ -68,7 +68,7 @@ def complaint(outcome: Outcome) -> str:
         lines += [
             "  to reproduce:",
             "",
-            "from pit_ref.verification.ledger import CLAIMS",
+            "from pit_ref.harness.ledger import CLAIMS",
             f"print(CLAIMS[{claim.id!r}].check({claim.to_json(outcome.witness)!r}))",
         ]
     return "\n".join(lines)

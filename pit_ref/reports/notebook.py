@@ -5,14 +5,14 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from pit_ref.errors import InputError
-from pit_ref.learners.result import Result
+from pit_ref.learning.result import Result
 from pit_ref.reports.drawing import difference_picture, result_picture
-from pit_ref.reports.names import counted, shown
 from pit_ref.reports.picture.shapes import Picture
 from pit_ref.reports.picture.svg import to_svg
+from pit_ref.wording import counted, shown
 
 if TYPE_CHECKING:
-    from pit_ref.verification.check.report import Report
+    from pit_ref.checking.report import Report
 
 
 def result_html(result: Result) -> str:

@@ -12,7 +12,7 @@ from pit_ref.experiments.methods import PaperTest
 from pit_ref.experiments.metrics import compare
 from pit_ref.experiments.networks import load_network
 from pit_ref.experiments.pool import Pool
-from pit_ref.graphs.bits import node_set
+from pit_ref.sets import node_set
 
 SMALL = Grid(["asia"], rows=[500], repeats=2, limit=60, methods=["pc", "pit", "tabu"])
 

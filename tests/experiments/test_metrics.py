@@ -2,7 +2,8 @@ import networkx as nx
 import pytest
 
 import pit_ref
-from pit_ref.experiments.metrics import compare, cpdag_of
+from pit_ref.experiments.metrics import compare
+from pit_ref.graphs.comparison import cpdag_of
 
 TRUTH = nx.DiGraph(["AC", "BC", "CD", "EF"])  # E – F is undirected in its class.
 

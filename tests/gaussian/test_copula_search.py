@@ -13,8 +13,8 @@ import pytest
 import pit_ref
 from bench.simulated import random_network
 from pit_ref.cli.main import main
-from pit_ref.copula.climb import Climb
 from pit_ref.experiments.networks import load_network
+from pit_ref.learning.score.climb import Climb
 
 
 def bic(values, dag):
@@ -132,5 +132,5 @@ def test_bench_runs_a_gaussian_network_apart_from_the_discrete(tmp_path, capsys)
 
 
 def test_the_pc_core_does_not_import_it():
-    code = "import sys, pit_ref.learners.api, pit_ref.independence.data; print(*sys.modules)"
-    assert b"pit_ref.copula" not in subprocess.check_output([sys.executable, "-c", code])
+    code = "import sys, pit_ref.learning.learn, pit_ref.independence.data; print(*sys.modules)"
+    assert b"pit_ref.learning.score" not in subprocess.check_output([sys.executable, "-c", code])

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import pit_ref
+from pit_ref.algorithms.rules import ALGORITHMS
 from pit_ref.experiments.networks import load_network
 from pit_ref.independence.data import DataTest
 from pit_ref.independence.gaussian import moments
 from pit_ref.independence.gaussian.scores import normal_scores
-from pit_ref.learners.algorithms import ALGORITHMS
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60)
 

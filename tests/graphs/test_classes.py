@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 
 from pit_ref.graphs import definitions as paper
-from pit_ref.graphs.bits import members
 from pit_ref.graphs.classes import labelled_classes, labelled_dags, shapes
 from pit_ref.graphs.dag import Dag
+from pit_ref.harness.listings import unlabelled_dags
+from pit_ref.harness.profiles import DEFAULT
+from pit_ref.sets import members
 from pit_ref.strategies import dags
-from pit_ref.verification.listings import unlabelled_dags
-from pit_ref.verification.profiles import DEFAULT
 
 LABELLED_DAGS = [1, 3, 25, 543, 29_281, 3_781_503]  # OEIS A003024
 LABELLED_CLASSES = [1, 2, 11, 185, 8_782, 1_067_825, 312_510_571]  # OEIS A007984

@@ -1,8 +1,8 @@
 import pytest
 
-from pit_ref.graphs.bits import members
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.meek import RULES, close_under_meek
+from pit_ref.sets import members
 
 
 def partially_directed(text):

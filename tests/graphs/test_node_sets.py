@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pit_ref import sets as bits
 from pit_ref.compiling.jit import Kernel
-from pit_ref.graphs import bits
-from pit_ref.graphs.compiled.wide import from_sets, to_sets
-from pit_ref.graphs.subsets import next_subset
+from pit_ref.sets.subsets import next_subset
+from pit_ref.sets.wide import from_sets, to_sets
 
 
 def apply_everything(sets, v, numbers):

@@ -4,11 +4,11 @@ from itertools import permutations
 
 import networkx as nx
 
-from pit_ref.graphs.bits import members, node_set
-from pit_ref.graphs.blocking import triggers_and_blockers
+from pit_ref.algorithms.blocking import triggers_and_blockers
 from pit_ref.graphs.classes import shapes
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.undirected import edges_of, find_branches, max_degree
+from pit_ref.sets import members, node_set
 
 GRAPHS = [nx.compose(nx.empty_graph(6), nx.Graph(shape.edges)) for shape in shapes(6)]
 

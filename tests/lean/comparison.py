@@ -8,8 +8,8 @@ import numpy as np
 import pit_ref
 from pit_ref.graphs.classes import labelled_classes
 from pit_ref.graphs.dag import Dag, graph_from_json
-from pit_ref.verification.families import random_dag, shuffled
-from pit_ref.verification.witness import SHIPPED, read_witness
+from pit_ref.graphs.generators.plain import random_dag, shuffled
+from pit_ref.harness.witness import SHIPPED, read_witness
 
 # The witnesses of Witnesses.lean, against Theorem 1, Proposition 1 and Lemma 4.
 FALSE_EDGE = Dag.from_edges(7, [(0, 5), (1, 0), (1, 4), (2, 0), (2, 3), (3, 5), (4, 0), (6, 4)])

@@ -5,8 +5,8 @@ from itertools import combinations
 import pytest
 
 import pit_ref
+from pit_ref.algorithms.rules import ALGORITHMS
 from pit_ref.independence.oracle import INTERPRETED_NODES
-from pit_ref.learners.algorithms import ALGORITHMS
 from tests.lean.comparison import Outcome, first_disagreement, generated, small_classes, witnesses
 from tests.lean.package import LeanError
 

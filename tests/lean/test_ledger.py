@@ -1,4 +1,4 @@
-from pit_ref.verification.ledger import CLAIMS
+from pit_ref.harness.ledger import CLAIMS
 
 
 def test_each_theorem_that_the_ledger_names_was_checked(checked_theorems):

@@ -4,9 +4,10 @@ from functools import cache
 
 import pytest
 
+from pit_ref.algorithms import rules as algorithms
+from pit_ref.algorithms import skeleton
 from pit_ref.graphs import meek
 from pit_ref.graphs.dag import Dag
-from pit_ref.learners import algorithms, skeleton
 from tests.lean.comparison import first_disagreement, generated, witnesses
 
 

@@ -11,16 +11,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pit_ref
+from pit_ref.algorithms.rules import ALGORITHMS, Rule
 from pit_ref.cli.main import main
-from pit_ref.learners.algorithms import ALGORITHMS, Rule
+from pit_ref.graphs.reading.typed import parse_dag, typed
+from pit_ref.harness.ledger import CLAIMS
+from pit_ref.harness.witness import write_witness
 from pit_ref.reports.explain.explanation import Explanation
 from pit_ref.reports.explain.replay import Replay
 from pit_ref.reports.explain.searches import credit
 from pit_ref.reports.explain.subject import algorithms_in
-from pit_ref.reports.explain.typed import parse_dag, typed
 from pit_ref.strategies import dags
-from pit_ref.verification.ledger import CLAIMS
-from pit_ref.verification.witness import write_witness
 
 WITNESS = "0>5 1>0 1>4 2>0 2>3 3>5 4>0 6>4"
 REFUTED = [id for id, claim in CLAIMS.items() if claim.expected == "refuted" and algorithms_in(id)]

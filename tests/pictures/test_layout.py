@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from pit_ref.errors import InputError
 from pit_ref.experiments.networks import load_network
-from pit_ref.reports.difference import identifiable, links
+from pit_ref.graphs.comparison import identifiable, links
 from pit_ref.reports.layout.arrange import arrange
 from pit_ref.reports.picture.marks import length_of, points_along
 

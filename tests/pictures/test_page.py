@@ -12,9 +12,9 @@ import pytest
 from hypothesis import strategies as st
 
 from pit_ref.cli.main import main
+from pit_ref.harness.claim import Claim, Verdict
+from pit_ref.harness.outcome import Outcome
 from pit_ref.reports.page.verdicts import write_page
-from pit_ref.verification.claim import Claim, Verdict
-from pit_ref.verification.outcome import Outcome
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = [
@@ -121,6 +121,6 @@ def test_a_witness_too_large_to_show_is_still_reported():
 
 @pytest.mark.parametrize("path", ["missing/report.html", "theorem-1"])
 def test_the_path_is_checked_before_the_work(path, monkeypatch, capsys):
-    monkeypatch.delattr("pit_ref.verification.gate.Gate")
+    monkeypatch.delattr("pit_ref.harness.gate.Gate")
     assert main(["verify", "--report", path]) == 2
     assert path in capsys.readouterr().err

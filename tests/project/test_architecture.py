@@ -11,16 +11,17 @@ PACKAGE = Path(__file__).parents[2] / "pit_ref"
 
 # A part may import itself and the parts of earlier layers.
 LAYERS = [
-    {"errors"},
+    {"errors", "wording"},
     {"files", "cluster", "compiling"},
-    {"graphs"},
-    {"independence", "strategies"},
-    {"learners"},
-    {"copula"},
+    {"sets"},
+    {"graphs", "tables"},
+    {"algorithms", "independence", "pictures", "strategies"},
+    {"learning"},
     {"dispatch"},
-    {"verification", "experiments"},
+    {"harness", "experiments"},
+    {"checking"},
     {"reports"},
-    {"cli"},
+    {"cli", "plugin"},
     {"__init__", "__main__"},
 ]
 LAYER_OF = {part: i for i, parts in enumerate(LAYERS) for part in parts}

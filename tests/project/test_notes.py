@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from pit_ref.harness.ledger import CLAIMS
 from pit_ref.reports.ledger import index
-from pit_ref.verification.ledger import CLAIMS
 
 ROOT = Path(__file__).parents[2]
 NOTES = ROOT / "proofs_notes"

@@ -13,9 +13,9 @@ import pyarrow as pa
 import pytest
 
 from pit_ref import InputError
-from pit_ref.independence.reading import delimited
-from pit_ref.independence.reading.files import read_file
-from pit_ref.independence.table import as_table
+from pit_ref.tables import delimited
+from pit_ref.tables.formats import read_file
+from pit_ref.tables.table import as_table
 
 RANDOM = np.random.default_rng(0)
 FRAME = pd.DataFrame(

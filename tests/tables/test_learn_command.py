@@ -14,11 +14,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pit_ref.algorithms.rules import ALGORITHMS
 from pit_ref.cli.main import main
 from pit_ref.independence.data import TESTS
-from pit_ref.learners.algorithms import ALGORITHMS
-from pit_ref.learners.api import ORIENTATIONS
-from pit_ref.reports.learned import formats
+from pit_ref.learning.learn import ORIENTATIONS
+from pit_ref.reports.learned import exports
 
 ARROWS = [["A", "C"], ["B", "C"], ["C", "D"]]
 
@@ -63,7 +63,7 @@ def test_json(pit):
 
 def test_json_of_a_wide_table_lists_only_the_sets_that_are_not_empty(pit, monkeypatch):
     expected = [entry for entry in pit("data.csv", "--json")["sepsets"] if entry["given"]]
-    monkeypatch.setattr(formats, "MAX_LISTED_PAIRS", 5)
+    monkeypatch.setattr(exports, "MAX_LISTED_PAIRS", 5)
     document = pit("data.csv", "--json")
     assert (document["sepsets_listed"], document["sepsets"]) == ("nonempty", expected)
     assert {"pair": ["A", "D"], "given": ["C"]} in expected

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from pit_ref import InputError
-from pit_ref.independence.reading.raw import MAX_COLUMNS
-from pit_ref.independence.table import as_table
+from pit_ref.tables.raw import MAX_COLUMNS
+from pit_ref.tables.table import as_table
 
 N = 120
 RANDOM = np.random.default_rng(0)

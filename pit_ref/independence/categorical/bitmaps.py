@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable
-from pit_ref.graphs.compiled.narrow import popcount
 from pit_ref.independence.categorical.statistics import Statistic, Sums, add, weigh
+from pit_ref.sets.narrow import popcount
 
 MAX_CELLS = 768  # Beyond this, a pass over the rows is faster.
 MAX_LEVELS = 24  # A column with more gets no bitmaps, which would outweigh it many times.

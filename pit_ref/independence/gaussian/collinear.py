@@ -10,7 +10,7 @@ import numpy as np
 
 from pit_ref.compiling.jit import inlined
 from pit_ref.independence.redundancy import MAX_UNEXPLAINED
-from pit_ref.independence.table import some
+from pit_ref.wording import some
 
 
 @inlined

@@ -6,7 +6,7 @@ import numpy as np
 
 from pit_ref.errors import InputError
 from pit_ref.independence.gaussian.moments import Marginal, Moments, rows_with_gaps, sum_moments
-from pit_ref.independence.table import Table
+from pit_ref.tables.table import Table
 
 CURVES = 3
 MAX_WIDTH = 12_000  # Their products take 1.2 GB.

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import record
-from pit_ref.graphs.bits import NodeSet, is_empty, members
 from pit_ref.independence.family import Family, Outcome
 from pit_ref.independence.gaussian.collinear import collinearity_notes, is_determined
 from pit_ref.independence.gaussian.moments import (
@@ -21,7 +20,8 @@ from pit_ref.independence.gaussian.moments import (
     sum_moments,
 )
 from pit_ref.independence.gaussian.scores import normal_scores
-from pit_ref.independence.table import Table
+from pit_ref.sets import NodeSet, is_empty, members
+from pit_ref.tables.table import Table
 
 LARGEST_CORRELATION = 1 - 1e-15
 

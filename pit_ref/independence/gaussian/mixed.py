@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable, record
-from pit_ref.graphs.bits import NodeSet, members
-from pit_ref.independence.categorical.families import GSquare
+from pit_ref.independence.categorical.counter import GSquare
 from pit_ref.independence.family import Family, Outcome
 from pit_ref.independence.gaussian.collinear import collinearity_notes, is_determined
 from pit_ref.independence.gaussian.design import Design, design_of
@@ -25,8 +24,9 @@ from pit_ref.independence.gaussian.moments import (
     partial_out,
     reserve_matrix,
 )
-from pit_ref.independence.table import Table
 from pit_ref.independence.tails import chi_square_tail
+from pit_ref.sets import NodeSet, members
+from pit_ref.tables.table import Table
 
 
 class Wilks(NamedTuple):

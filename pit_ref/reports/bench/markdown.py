@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from pit_ref.reports.names import shown
+from pit_ref.wording import shown
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], labels: int = 1) -> str:

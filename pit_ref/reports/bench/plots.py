@@ -14,7 +14,7 @@ from pit_ref.experiments.growth import FAMILIES
 from pit_ref.experiments.methods import METHODS
 from pit_ref.experiments.summary import cells_of
 from pit_ref.reports.bench.claims import setting
-from pit_ref.reports.names import shown
+from pit_ref.wording import shown
 
 # A full grid shows these. The others would hide behind their near twins.
 PROMINENT = {

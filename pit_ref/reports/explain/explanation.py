@@ -11,8 +11,8 @@ from pit_ref.reports.explain.prose import MOST_LINES, page
 from pit_ref.reports.explain.replay import MAX_TESTS, Replay
 from pit_ref.reports.explain.searches import notation_section
 from pit_ref.reports.explain.survival import survival_section
-from pit_ref.reports.names import counted
 from pit_ref.reports.picture.shapes import Picture
+from pit_ref.wording import counted
 
 
 class Explanation:

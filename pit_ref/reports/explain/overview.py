@@ -6,8 +6,9 @@ from itertools import combinations
 
 import networkx as nx
 
-from pit_ref.learners.trace import Step
-from pit_ref.reports.difference import links
+from pit_ref.graphs.comparison import links
+from pit_ref.graphs.reading.typed import typed
+from pit_ref.learning.trace import Step
 from pit_ref.reports.explain.prose import (
     MOST_ITEMS,
     braced,
@@ -18,8 +19,7 @@ from pit_ref.reports.explain.prose import (
 )
 from pit_ref.reports.explain.replay import Replay
 from pit_ref.reports.explain.searches import answers
-from pit_ref.reports.explain.typed import typed
-from pit_ref.reports.names import counted, joined, shown
+from pit_ref.wording import counted, joined, shown
 
 
 def dag_section(dag: nx.DiGraph, most: int | None) -> list[str]:

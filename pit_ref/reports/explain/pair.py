@@ -7,7 +7,7 @@ import networkx as nx
 from pit_ref.reports.explain.prose import braced, indented, side_by_side
 from pit_ref.reports.explain.replay import Moment, Replay, Turn
 from pit_ref.reports.explain.searches import compared
-from pit_ref.reports.names import counted, joined, shown
+from pit_ref.wording import counted, joined, shown
 
 
 def pair_section(

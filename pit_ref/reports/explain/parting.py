@@ -1,10 +1,10 @@
 """Where two runs on one DAG part, and which searches account for the difference in tests."""
 
-from pit_ref.learners.trace import Question
+from pit_ref.learning.trace import Question
 from pit_ref.reports.explain.pair import turn_lines
 from pit_ref.reports.explain.prose import clipped, indented
 from pit_ref.reports.explain.replay import Names, Replay, Turn
-from pit_ref.reports.names import joined, shown
+from pit_ref.wording import joined, shown
 
 HEADING = "Where they part"
 

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import takewhile
 
-from pit_ref.reports import names
+from pit_ref import wording as names
 
 WIDTH = 100
 MOST_NAMES, MOST_ITEMS, MOST_LINES = 12, 60, 8

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import networkx as nx
 
+from pit_ref.algorithms.blocking import triggers_and_blockers
+from pit_ref.algorithms.rules import ALGORITHMS, algorithm_named, propose
 from pit_ref.errors import InputError
-from pit_ref.graphs.bits import NodeSet, PairTable, members
-from pit_ref.graphs.blocking import triggers_and_blockers
+from pit_ref.graphs.comparison import Flaw, Link, cpdag_of, flaws
 from pit_ref.graphs.undirected import find_branches, make_complete, remove_edge
 from pit_ref.independence.oracle import Oracle
-from pit_ref.learners.algorithms import ALGORITHMS, algorithm_named, propose
-from pit_ref.learners.api import learn
-from pit_ref.learners.examiner import Halted
-from pit_ref.learners.trace import Step
-from pit_ref.reports.difference import Fault, Link, faults
+from pit_ref.learning.examiner import Halted
+from pit_ref.learning.learn import learn
+from pit_ref.learning.trace import Step
+from pit_ref.sets import NodeSet, PairTable, members
 
 MAX_TESTS = 100_000
 MAX_SKIPPED = 10_000  # Sets to try in looking for one that a window skipped
@@ -64,8 +64,8 @@ class Replay:
         self.steps = {Turn(s.level, self.index[s.x], self.index[s.y]): s for s in steps}
 
     @cached_property
-    def faults(self) -> dict[Link, Fault]:
-        return faults(self.dag, self.result.to_networkx()) if self.finished else {}
+    def faults(self) -> dict[Link, Flaw]:
+        return flaws(cpdag_of(self.dag), self.result.to_networkx()) if self.finished else {}
 
     def moments(self, a: Hashable, b: Hashable) -> dict[Turn, Moment]:
         """The searches of one pair, from either end."""

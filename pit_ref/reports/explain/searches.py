@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 
-from pit_ref.learners.algorithms import ALGORITHMS, Algorithm, Rule
-from pit_ref.learners.trace import Step
+from pit_ref.algorithms.rules import ALGORITHMS, Algorithm, Rule
+from pit_ref.learning.trace import Step
 from pit_ref.reports.explain.prose import MOST_LINES, braced, listed, side_by_side
 from pit_ref.reports.explain.replay import Moment
-from pit_ref.reports.names import shown
+from pit_ref.wording import shown
 
 _BLOCKING = [
     "BPIT tests B ∪ U, for sets U of up to m candidates: the neighbours of X in W.",

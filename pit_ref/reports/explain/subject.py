@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
+from pit_ref.algorithms.rules import ALGORITHMS, DEFAULT_ALGORITHM
 from pit_ref.errors import InputError
 from pit_ref.graphs.dag import graph_from_json
-from pit_ref.learners.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
-from pit_ref.reports.explain.typed import has_arrow, parse_dag
-from pit_ref.verification.witness import SAVED, SHIPPED, path_for, read_json, read_witness
+from pit_ref.graphs.reading.typed import has_arrow, parse_dag
+from pit_ref.harness.witness import SAVED, SHIPPED, path_for, read_json, read_witness
 
 
 class Subject(NamedTuple):

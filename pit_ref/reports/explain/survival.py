@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from pit_ref.reports.explain.prose import braced, listed
 from pit_ref.reports.explain.replay import Moment, Names, Replay
 from pit_ref.reports.explain.searches import credit, window_start
-from pit_ref.reports.names import joined, shown
+from pit_ref.wording import joined, shown
 
 
 def survival_section(replay: Replay, a: Hashable, b: Hashable) -> list[str]:

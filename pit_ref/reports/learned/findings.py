@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pit_ref.independence.table import Table
-from pit_ref.learners.result import Result
+from pit_ref.learning.result import Result
+from pit_ref.tables.table import Table
 
 if TYPE_CHECKING:
     from pit_ref.reports.learned.truth import Truth

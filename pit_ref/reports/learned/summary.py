@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from pit_ref.independence.table import some
 from pit_ref.reports.learned.findings import Findings
-from pit_ref.reports.names import braced, counted, joined, shown
+from pit_ref.wording import braced, counted, joined, shown, some
 
 WIDTH = 100
 BRIEF_SEPSETS, BRIEF_NAMES = 40, 60

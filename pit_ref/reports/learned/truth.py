@@ -12,10 +12,10 @@ import networkx as nx
 
 from pit_ref.errors import InputError
 from pit_ref.experiments.metrics import Comparison, compare
+from pit_ref.graphs.comparison import Flaw, Link, cpdag_of, flaws
 from pit_ref.graphs.dag import Dag
-from pit_ref.independence.table import some
-from pit_ref.learners.result import Result
-from pit_ref.reports.difference import Fault, Link, faults
+from pit_ref.learning.result import Result
+from pit_ref.wording import some
 
 _ARROW = re.compile(r"(?:\d+\.\s+)?(.+?)\s*(-->|->|→|<--|<-(?!>)|<->|---|--|o->|o-o)\s*(.+?);?")
 _HEADERS = {("from", "to"), ("source", "target"), ("cause", "effect"), ("parent", "child")}
@@ -25,9 +25,9 @@ class Truth(NamedTuple):
     dag: nx.DiGraph  # On the table's columns
     notes: list[str]
 
-    def against(self, result: Result) -> tuple[Comparison, dict[Fault, list[Link]]]:
-        found = faults(self.dag, result.to_networkx())
-        by_kind = {kind: [link for link in found if found[link] is kind] for kind in Fault}
+    def against(self, result: Result) -> tuple[Comparison, dict[Flaw, list[Link]]]:
+        found = flaws(cpdag_of(self.dag), result.to_networkx())
+        by_kind = {kind: [link for link in found if found[link] is kind] for kind in Flaw}
         return compare(result, self.dag), by_kind
 
 

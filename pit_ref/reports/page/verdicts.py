@@ -10,11 +10,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pit_ref.errors import InputError
 from pit_ref.files import replacing
 from pit_ref.graphs.dag import graph_from_json
+from pit_ref.harness.outcome import Outcome
 from pit_ref.reports.explain.explanation import Explanation
 from pit_ref.reports.explain.subject import algorithms_in
 from pit_ref.reports.ledger import NOT_RECHECKED, summary
 from pit_ref.reports.picture.svg import to_svg
-from pit_ref.verification.outcome import Outcome
 
 
 def write_page(path: Path, outcomes: Sequence[Outcome], settings: Mapping[str, Any]) -> None:

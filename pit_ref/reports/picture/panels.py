@@ -10,12 +10,12 @@ from scipy.spatial import KDTree
 from pit_ref.errors import InputError
 from pit_ref.reports.layout.arrange import Layout, arrange
 from pit_ref.reports.layout.placement import Box
-from pit_ref.reports.names import joined, shown
 from pit_ref.reports.picture import marks
 from pit_ref.reports.picture.fonts import text_width, wrapped
 from pit_ref.reports.picture.legend import legend
 from pit_ref.reports.picture.marks import NOTE_SIZE, EdgeMark, NodeMark
 from pit_ref.reports.picture.shapes import FAINT, PAPER, Group, Pen, Picture, Rectangle, Shape, Text
+from pit_ref.wording import joined, shown
 
 MAX_NODES, MAX_EDGES = 500, 1000
 MARGIN, PANEL_GAP, HEADING = 22, 44, 54

@@ -1,1 +1,0 @@
-"""The node sets of `bits.py` as machine words. Nothing here is needed to read the algorithms."""

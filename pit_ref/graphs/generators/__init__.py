@@ -1,0 +1,1 @@
+"""Families of DAGs, for Hypothesis, the random search, the gate and the experiments."""

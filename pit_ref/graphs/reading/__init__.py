@@ -1,0 +1,1 @@
+"""DAGs from files and from typed text."""

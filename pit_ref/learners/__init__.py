@@ -1,1 +1,0 @@
-"""The search loop, the rules that tell the algorithms apart, and orientation."""

@@ -1,0 +1,1 @@
+"""Running an algorithm for a user: limits, threads, remembered answers, noisy orientation."""

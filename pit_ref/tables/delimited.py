@@ -1,0 +1,194 @@
+"""Delimited text, parsed by Arrow a piece at a time so that memory follows the data's content."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import chain
+from typing import Any, TextIO
+
+import pyarrow as pa
+from pyarrow import csv
+
+from pit_ref.errors import InputError
+from pit_ref.tables.gathering import Gatherer
+from pit_ref.tables.layout import (
+    Layout,
+    find_layout,
+    split_rows,
+)
+from pit_ref.tables.raw import Labelled, RawColumn, RawTable, require_size
+from pit_ref.tables.spelling import Spelling
+
+PIECE = 1 << 20  # Characters, or in a wide table...
+PIECE_PER_COLUMN = 1 << 11  # ...this many a column, to spread the cost of visiting each
+MAX_ROW_LENGTH = 1 << 24
+
+_TOTAL = re.compile(r"(grand\s)?(totals?|sum|mean|average):?", re.IGNORECASE)
+
+
+def read_delimited(
+    stream: TextIO,
+    separator: str | None,
+    header: int | None,
+    spelling: Spelling,
+    as_text: Collection[Any],
+) -> RawTable:
+    """The stream decodes with surrogateescape. Columns in `as_text` keep their spelling."""
+    text = _Text(stream)
+    start = text.read(PIECE).removeprefix("\ufeff")
+    if re.match(r'\s*(\[\s*)?\{\s*"', start):
+        raise InputError("this is JSON: save the table as CSV, Parquet or Excel")
+    layout = find_layout(start, separator, header)
+    require_size(0, len(layout.names))
+    names = [name or f"Unnamed: {i}" for i, name in enumerate(layout.names)]
+    gatherers = [Gatherer(name, spelling, name in as_text) for name in names]
+    parser = _Parser(layout)
+    for piece in text.pieces(_below_header(start, layout), layout):
+        for gatherer, cells in zip(gatherers, parser.parse(piece, text.ended), strict=False):
+            for chunk in cells.chunks:
+                gatherer.add(chunk)
+
+    pa.default_memory_pool().release_unused()
+    columns = [gatherer.column() for gatherer in gatherers]
+    kept = [i for i, column in enumerate(columns) if layout.names[i] or not _is_blank(column)]
+    names, columns = [names[i] for i in kept], [columns[i] for i in kept]
+    if header is None:
+        _require_real_names(names, columns, layout.first_row - 1)
+    return RawTable(names, columns, parser.n_rows, parser.notes, layout.first_row, parser.skipped)
+
+
+class _Text:
+    """Hands out whole rows, and refuses what is not text."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream, self._lines, self.ended = stream, 0, False
+
+    def read(self, size: int) -> str:
+        piece = self._stream.read(size)
+        self.ended = len(piece) < size
+        rest = self._stream.readline(MAX_ROW_LENGTH)
+        piece += rest
+        if "\0" in piece:
+            raise InputError(
+                f"line {self._line_at(piece, piece.index(chr(0)))} holds a zero byte, so this is "
+                "a binary file, not a table (for UTF-16 text, use --encoding utf-16)"
+            )
+        if not piece.isascii() and (byte := re.search("[\udc80-\udcff]", piece)):
+            raise InputError(
+                f"line {self._line_at(piece, byte.start())} is not {self._stream.encoding} text: "
+                "the file is binary, or needs an --encoding such as cp1252"
+            )
+        if len(rest) == MAX_ROW_LENGTH:
+            line = self._line_at(piece, len(piece))
+            raise InputError(f"line {line} is past the limit of {MAX_ROW_LENGTH:,} characters")
+        self._lines += piece.count("\n")
+        return piece
+
+    def pieces(self, first: str, layout: Layout) -> Iterator[str]:
+        """Cut between rows, never within a quoted field."""
+        size = max(PIECE, PIECE_PER_COLUMN * len(layout.names))
+        closed, carried = _closed_quotes(layout.separator), ""
+        for piece in chain([first], iter(lambda: self.read(size), "")):
+            piece = carried + layout.tidied(piece)
+            opened = closed.match(piece).end() if '"' in piece else len(piece)  # type: ignore[union-attr]
+            carried = piece if opened < len(piece) else ""
+            if not carried:
+                yield piece
+            elif len(piece) - opened > MAX_ROW_LENGTH:
+                break
+        if carried:
+            line = self._lines - carried.count("\n", opened) + 1
+            raise InputError(f"line {line} opens a quote that is never closed")
+
+    def _line_at(self, piece: str, position: int) -> int:
+        return self._lines + piece.count("\n", 0, position) + 1
+
+
+def _closed_quotes(separator: str) -> re.Pattern[str]:
+    """Matches up to a quote that stays open. Within a field, as in 5", a quote opens nothing."""
+    inside = f"[^{re.escape(separator)}\n]"
+    return re.compile(rf'(?:[^"]++|(?<={inside})"|"[^"]*+(?:""[^"]*+)*+")*+')
+
+
+def _below_header(start: str, layout: Layout) -> str:
+    field = rf'(?: *"[^"]*+(?:""[^"]*+)*+")?[^{re.escape(layout.separator)}\n]*+'
+    row = rf"{field}(?:{re.escape(layout.separator)}{field})*+\n?"
+    return re.sub(rf"\A(?:{row}){{{layout.first_row - 1}}}", "", start, count=1)
+
+
+class _Parser:
+    """Numbers the rows as a spreadsheet would, for messages."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._keys = [str(i) for i in range(len(layout.names))]
+        self.n_rows = 0
+        self.skipped: list[int] = []
+        self.notes: list[str] = []
+        if layout.titles:
+            self.notes.append(f"The text above row {layout.first_row - 1} was read as a title.")
+
+    def parse(self, piece: str, is_last: bool) -> list[pa.ChunkedArray]:
+        data = (self._without_totals(piece) if is_last else piece).encode()
+        if not data:
+            return []
+        above = self._layout.first_row - 1 + self.n_rows + len(self.skipped)
+        ragged: list[Any] = []
+
+        def judge(row: Any) -> str:
+            if row.text.strip(f" \t{self._layout.separator}") and row.text[0] not in "#`":
+                ragged.append(row)
+                return "error"
+            self.skipped.append(above + row.number)
+            return "skip"
+
+        try:
+            table = csv.read_csv(
+                pa.BufferReader(data),
+                csv.ReadOptions(
+                    use_threads=False, block_size=len(data) + 1, column_names=self._keys
+                ),
+                csv.ParseOptions(
+                    delimiter=self._layout.separator,
+                    newlines_in_values=True,
+                    ignore_empty_lines=False,
+                    invalid_row_handler=judge,
+                ),
+                csv.ConvertOptions(column_types=dict.fromkeys(self._keys, pa.string())),
+            )
+        except pa.ArrowInvalid:
+            if not ragged:
+                raise
+            row = ragged[0]
+            raise InputError(
+                f"row {above + row.number} has {row.actual_columns} fields where the header has "
+                f"{row.expected_columns}: {row.text[:60]!r}"
+            ) from None
+        self.n_rows += len(table)
+        require_size(self.n_rows, len(self._keys))
+        return table.columns
+
+    def _without_totals(self, piece: str) -> str:
+        rest, newline, last = piece.rstrip(f"\n \t{self._layout.separator}").rpartition("\n")
+        cells = chain.from_iterable(split_rows(last, self._layout.separator, 1))
+        label = next(filter(None, cells), "")
+        if not _TOTAL.fullmatch(label) or label in rest:
+            return piece
+        self.notes.append(f"The last row, {label!r}, was left out as a summary of the others.")
+        return rest + newline
+
+
+def _is_blank(column: RawColumn) -> bool:
+    return isinstance(column, Labelled) and not any(map(str.strip, column.labels))
+
+
+def _require_real_names(names: list[str], columns: list[RawColumn], at: int) -> None:
+    recurring = [
+        name
+        for name, column in zip(names, columns, strict=True)
+        if isinstance(column, Labelled) and name in column.labels and not name.isdecimal()
+    ]
+    if 2 * len(recurring) > len(names):
+        raise InputError(
+            f"the names in row {at}, such as {recurring[0]!r}, recur as values: remove a repeated "
+            f"header, or use --header 0 if the file has no names, or --header {at} if all is well"
+        )

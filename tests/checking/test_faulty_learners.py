@@ -1,0 +1,95 @@
+"""The gate bites: each faulty learner is caught, with a counterexample that stands on its own."""
+
+import networkx as nx
+import pytest
+
+import pit_ref
+from tests.checking.learners import FAULTY, Exhaustive, Stable, Textbook, variant
+
+
+def rerun(learner, dag):
+    """Outside the gate, with networkx's d-separation."""
+    return learner(list(dag), lambda x, y, given: nx.is_d_separator(dag, {x}, {y}, set(given)))
+
+
+@pytest.mark.parametrize("name", FAULTY)
+def test_a_faulty_learner_is_caught(name):
+    learner, kinds = FAULTY[name]
+    report = pit_ref.check(learner, seconds=20)
+    assert report.verdict == "refuted"
+    assert report.fault.kind in kinds
+    dag = report.counterexample
+    assert nx.utils.graphs_equal(rerun(Textbook.learner, dag), report.expected)
+    if report.learned is not None:
+        assert set(rerun(learner, dag).edges) == set(report.learned.edges)
+        assert set(report.learned.edges) != set(report.expected.edges)
+
+
+@pytest.mark.parametrize(
+    ("name", "n_nodes", "cause"),
+    [
+        ("depth 3", 6, "never tried, nor any set of that size"),
+        ("one end only", 4, "perhaps only those of"),
+        ("colliders need an empty set", 4, "is missed"),
+        ("only a set's first member counts", 4, "false collider"),
+        ("no rule 1", 4, "rule 1 forces it"),
+        ("no rule 2", 4, "rule 2 forces it"),
+        ("no rule 3", 4, "rule 3 forces it"),
+        ("rule 1 unguarded", 4, "rule 1 lacks its non-adjacency check"),
+        ("rule 3 unguarded", 5, "rule 3 lacks its non-adjacency check"),
+        ("a DAG, not its class", 2, "one DAG of the class"),
+        ("drops isolated nodes", 1, "from its edges alone"),
+    ],
+)
+def test_the_counterexample_is_small_and_explained(name, n_nodes, cause):
+    report = pit_ref.check(FAULTY[name][0])
+    assert len(report.counterexample) == n_nodes
+    assert cause in report.fault.cause
+
+
+def test_the_untried_set_does_separate():
+    report = pit_ref.check(FAULTY["no conditioning"][0])
+    (middle,) = (v for v, degree in report.counterexample.degree if degree == 2)
+    assert f"the separating set {{{middle}}} was never tried" in report.fault.cause
+
+
+@pytest.mark.parametrize("learner", [Textbook, Stable, Exhaustive])
+def test_a_correct_learner_is_not_accused(learner):
+    report = pit_ref.check(learner.learner, seconds=1)
+    assert report.verdict != "refuted"
+    assert report.counterexample is None
+    assert report.coverage.dags.total() > 14
+
+
+def test_a_pass_states_what_was_covered():
+    report = pit_ref.check(Textbook.learner, seconds=3)
+    report.assert_holds()
+    assert [report.coverage.dags[f"classes of {n} nodes"] for n in (1, 2, 3, 4)] == [1, 2, 11, 185]
+    assert report.coverage.exhaustive_nodes >= 4
+    assert f"Right on {report.coverage.dags.total():,} DAGs" in str(report)
+
+
+def test_a_budget_too_short_is_not_a_pass():
+    report = pit_ref.check(Textbook.learner, seconds=1e-6)
+    assert (report.verdict, bool(report)) == ("inconclusive", False)
+    with pytest.raises(AssertionError, match="too short"):
+        report.assert_holds()
+
+
+def test_a_fault_of_the_names_keeps_them_and_can_be_left_out():
+    def upper_case(nodes, independent):
+        graph = Textbook.learner(nodes, independent)
+        return nx.relabel_nodes(graph, {v: v.upper() for v in nodes if isinstance(v, str)})
+
+    report = pit_ref.check(upper_case)
+    assert all(name != name.upper() for name in report.counterexample)
+    assert "The names matter" in str(report)
+    assert pit_ref.check(upper_case, seconds=0.3, names="integers").verdict != "refuted"
+
+
+def test_given_dags_come_first():
+    dag = nx.DiGraph([("rain", "mud"), ("mud", "boots")])
+    report = pit_ref.check(
+        variant(ask=lambda s, x, y, z: "mud" in (x, y) or s.independent(x, y, z)), dags=[dag]
+    )
+    assert "mud" in report.counterexample

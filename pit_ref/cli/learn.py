@@ -159,8 +159,8 @@ def _learn(arguments: Namespace) -> "Findings":
 
 
 def _table(arguments: Namespace) -> "Table":
+    from pit_ref.tables.assembly import as_table
     from pit_ref.tables.formats import read_file
-    from pit_ref.tables.table import as_table
 
     spelling = _chosen(arguments, "missing", "decimal")
     raw = read_file(

@@ -26,7 +26,7 @@ from pit_ref.independence.screened import (
 from pit_ref.independence.source import Source
 from pit_ref.sets import NodeSet, members
 from pit_ref.sets.wide import to_sets
-from pit_ref.tables.table import as_table
+from pit_ref.tables.assembly import as_table
 from pit_ref.wording import some
 
 # Each test's `Family`, as a module of this package and a class, imported only when it is used.

@@ -9,12 +9,12 @@ import pyarrow as pa
 from pyarrow import csv
 
 from pit_ref.errors import InputError
-from pit_ref.tables.gathering import Gatherer
-from pit_ref.tables.layout import (
-    Layout,
-    find_layout,
+from pit_ref.tables.dialect import (
+    Dialect,
+    find_dialect,
     split_rows,
 )
+from pit_ref.tables.gathering import Gatherer
 from pit_ref.tables.raw import Labelled, RawColumn, RawTable, require_size
 from pit_ref.tables.spelling import Spelling
 
@@ -37,23 +37,23 @@ def read_delimited(
     start = text.read(PIECE).removeprefix("\ufeff")
     if re.match(r'\s*(\[\s*)?\{\s*"', start):
         raise InputError("this is JSON: save the table as CSV, Parquet or Excel")
-    layout = find_layout(start, separator, header)
-    require_size(0, len(layout.names))
-    names = [name or f"Unnamed: {i}" for i, name in enumerate(layout.names)]
+    dialect = find_dialect(start, separator, header)
+    require_size(0, len(dialect.names))
+    names = [name or f"Unnamed: {i}" for i, name in enumerate(dialect.names)]
     gatherers = [Gatherer(name, spelling, name in as_text) for name in names]
-    parser = _Parser(layout)
-    for piece in text.pieces(_below_header(start, layout), layout):
+    parser = _Parser(dialect)
+    for piece in text.pieces(_below_header(start, dialect), dialect):
         for gatherer, cells in zip(gatherers, parser.parse(piece, text.ended), strict=False):
             for chunk in cells.chunks:
                 gatherer.add(chunk)
 
     pa.default_memory_pool().release_unused()
     columns = [gatherer.column() for gatherer in gatherers]
-    kept = [i for i, column in enumerate(columns) if layout.names[i] or not _is_blank(column)]
+    kept = [i for i, column in enumerate(columns) if dialect.names[i] or not _is_blank(column)]
     names, columns = [names[i] for i in kept], [columns[i] for i in kept]
     if header is None:
-        _require_real_names(names, columns, layout.first_row - 1)
-    return RawTable(names, columns, parser.n_rows, parser.notes, layout.first_row, parser.skipped)
+        _require_real_names(names, columns, dialect.first_row - 1)
+    return RawTable(names, columns, parser.n_rows, parser.notes, dialect.first_row, parser.skipped)
 
 
 class _Text:
@@ -83,12 +83,12 @@ class _Text:
         self._lines += piece.count("\n")
         return piece
 
-    def pieces(self, first: str, layout: Layout) -> Iterator[str]:
+    def pieces(self, first: str, dialect: Dialect) -> Iterator[str]:
         """Cut between rows, never within a quoted field."""
-        size = max(PIECE, PIECE_PER_COLUMN * len(layout.names))
-        closed, carried = _closed_quotes(layout.separator), ""
+        size = max(PIECE, PIECE_PER_COLUMN * len(dialect.names))
+        closed, carried = _closed_quotes(dialect.separator), ""
         for piece in chain([first], iter(lambda: self.read(size), "")):
-            piece = carried + layout.tidied(piece)
+            piece = carried + dialect.tidied(piece)
             opened = closed.match(piece).end() if '"' in piece else len(piece)  # type: ignore[union-attr]
             carried = piece if opened < len(piece) else ""
             if not carried:
@@ -109,33 +109,33 @@ def _closed_quotes(separator: str) -> re.Pattern[str]:
     return re.compile(rf'(?:[^"]++|(?<={inside})"|"[^"]*+(?:""[^"]*+)*+")*+')
 
 
-def _below_header(start: str, layout: Layout) -> str:
-    field = rf'(?: *"[^"]*+(?:""[^"]*+)*+")?[^{re.escape(layout.separator)}\n]*+'
-    row = rf"{field}(?:{re.escape(layout.separator)}{field})*+\n?"
-    return re.sub(rf"\A(?:{row}){{{layout.first_row - 1}}}", "", start, count=1)
+def _below_header(start: str, dialect: Dialect) -> str:
+    field = rf'(?: *"[^"]*+(?:""[^"]*+)*+")?[^{re.escape(dialect.separator)}\n]*+'
+    row = rf"{field}(?:{re.escape(dialect.separator)}{field})*+\n?"
+    return re.sub(rf"\A(?:{row}){{{dialect.first_row - 1}}}", "", start, count=1)
 
 
 class _Parser:
     """Numbers the rows as a spreadsheet would, for messages."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
-        self._keys = [str(i) for i in range(len(layout.names))]
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+        self._keys = [str(i) for i in range(len(dialect.names))]
         self.n_rows = 0
         self.skipped: list[int] = []
         self.notes: list[str] = []
-        if layout.titles:
-            self.notes.append(f"The text above row {layout.first_row - 1} was read as a title.")
+        if dialect.titles:
+            self.notes.append(f"The text above row {dialect.first_row - 1} was read as a title.")
 
     def parse(self, piece: str, is_last: bool) -> list[pa.ChunkedArray]:
         data = (self._without_totals(piece) if is_last else piece).encode()
         if not data:
             return []
-        above = self._layout.first_row - 1 + self.n_rows + len(self.skipped)
+        above = self._dialect.first_row - 1 + self.n_rows + len(self.skipped)
         ragged: list[Any] = []
 
         def judge(row: Any) -> str:
-            if row.text.strip(f" \t{self._layout.separator}") and row.text[0] not in "#`":
+            if row.text.strip(f" \t{self._dialect.separator}") and row.text[0] not in "#`":
                 ragged.append(row)
                 return "error"
             self.skipped.append(above + row.number)
@@ -148,7 +148,7 @@ class _Parser:
                     use_threads=False, block_size=len(data) + 1, column_names=self._keys
                 ),
                 csv.ParseOptions(
-                    delimiter=self._layout.separator,
+                    delimiter=self._dialect.separator,
                     newlines_in_values=True,
                     ignore_empty_lines=False,
                     invalid_row_handler=judge,
@@ -168,8 +168,8 @@ class _Parser:
         return table.columns
 
     def _without_totals(self, piece: str) -> str:
-        rest, newline, last = piece.rstrip(f"\n \t{self._layout.separator}").rpartition("\n")
-        cells = chain.from_iterable(split_rows(last, self._layout.separator, 1))
+        rest, newline, last = piece.rstrip(f"\n \t{self._dialect.separator}").rpartition("\n")
+        cells = chain.from_iterable(split_rows(last, self._dialect.separator, 1))
         label = next(filter(None, cells), "")
         if not _TOTAL.fullmatch(label) or label in rest:
             return piece

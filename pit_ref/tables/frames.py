@@ -74,7 +74,8 @@ def _from_pandas(frame: Any) -> RawTable:
 def _from_series(series: Any) -> RawColumn:
     dtype, values = series.dtype, series.array
     if hasattr(dtype, "categories"):
-        return Labelled(values.codes, [str(c) for c in dtype.categories.tolist()], declared=True)
+        labels = [str(category) for category in dtype.categories.tolist()]
+        return Labelled(values.codes, labels, declared=True, ordered=bool(dtype.ordered))
     if dtype.kind in "mM" or str(dtype).startswith("period"):
         return DATES
     if isinstance(dtype, np.dtype) and dtype.kind != "O":
@@ -139,4 +140,5 @@ def from_arrow(column: Any) -> RawColumn:
     codes = encoded.indices
     if codes.null_count:
         codes = codes.cast("int32").fill_null(-1)
-    return Labelled(codes.to_numpy(), labels, declared=types.is_dictionary(kind))
+    declared = types.is_dictionary(kind)
+    return Labelled(codes.to_numpy(), labels, declared, ordered=declared and kind.ordered)

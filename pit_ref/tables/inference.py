@@ -42,21 +42,22 @@ _IDENTIFIER_NAME = re.compile(
 _DATE_NAME = re.compile(r"(.*[\W_])?(date|datetime|timestamp)([\W_].*)?", re.IGNORECASE)
 
 
-class Column(NamedTuple):
+class TypedColumn(NamedTuple):
     values: np.ndarray
     levels: int  # 0 if continuous
     gaps: bool  # Some value is missing.
-    numbers: np.ndarray | None = None  # If the codes might be counts: the number behind each
+    numbers: np.ndarray | None = None  # See `Table.numbers`.
     remark: str = ""
+    may_be_counts: bool = False  # It has too many levels to be sure that they are categories.
 
-    def as_continuous(self) -> "Column":
+    def as_continuous(self) -> "TypedColumn":
         assert self.numbers is not None
-        return Column(np.append(self.numbers, np.nan)[self.values], 0, self.gaps)
+        return TypedColumn(np.append(self.numbers, np.nan)[self.values], 0, self.gaps)
 
 
 def infer(
     name: Hashable, raw: RawColumn, wanted: str | None, spelling: Spelling
-) -> Column | Unusable:
+) -> TypedColumn | Unusable:
     """`wanted` is the user's choice of type, if any. Raises `BadCell`."""
     if isinstance(raw, np.ndarray):
         return _from_numbers(name, raw, wanted, spelling)
@@ -74,7 +75,7 @@ def infer(
 
 def _from_numbers(
     name: Hashable, values: np.ndarray, wanted: str | None, spelling: Spelling
-) -> Column | Unusable:
+) -> TypedColumn | Unusable:
     if spelling.missing:
         absent = np.isin(values, [v for v in map(number, spelling.missing) if v is not None])
         values = np.where(absent, np.nan, values) if absent.any() else values
@@ -96,8 +97,8 @@ def _from_numbers(
             return unusable
         if len(distinct) <= min(SEVERAL, max(2, len(known) // 2)):
             column = _coded(values, known, distinct)
-            return column._replace(numbers=distinct) if len(distinct) > FEW else column
-    return Column(values.astype(np.float64, copy=False), 0, gaps)
+            return column._replace(numbers=distinct, may_be_counts=len(distinct) > FEW)
+    return TypedColumn(values.astype(np.float64, copy=False), 0, gaps)
 
 
 def _are_whole(known: np.ndarray) -> bool:
@@ -112,14 +113,14 @@ def _distinct(whole: np.ndarray) -> np.ndarray:
     return np.unique(whole)
 
 
-def _coded(values: np.ndarray, known: np.ndarray, distinct: np.ndarray) -> Column:
+def _coded(values: np.ndarray, known: np.ndarray, distinct: np.ndarray) -> TypedColumn:
     k, gaps = len(distinct), len(known) < len(values)
     if values.dtype.kind != "f" and 0 <= int(distinct[0]) == int(distinct[-1]) - k + 1:
         codes = values - int(distinct[0]) if distinct[0] else values
     else:
         codes = np.searchsorted(distinct, values)
         codes[codes == k] = -1  # NaN sorts last.
-    return Column(codes.astype(code_type(k), copy=False), k, gaps)
+    return TypedColumn(codes.astype(code_type(k), copy=False), k, gaps)
 
 
 def _numbering(name: Hashable, whole: np.ndarray, n_distinct: int) -> Unusable | None:
@@ -133,7 +134,7 @@ def _numbering(name: Hashable, whole: np.ndarray, n_distinct: int) -> Unusable |
 
 def _from_labels(
     name: Hashable, raw: Labelled, wanted: str | None, spelling: Spelling
-) -> Column | Unusable:
+) -> TypedColumn | Unusable:
     # Shifted by one, so that the empty cells are counted first.
     counts = np.bincount(np.add(raw.codes, 1, dtype=np.intp), minlength=len(raw.labels) + 1)
     used = [label if n else "" for label, n in zip(raw.labels, counts[1:].tolist(), strict=True)]
@@ -155,15 +156,18 @@ def _from_labels(
 
     as_spelled = wanted is not None or raw.declared
     keys = {text: text if as_spelled else _word(text) for text in texts}
-    code_of = {key: code for code, key in enumerate(sorted(set(keys.values())))}
+    is_ordered = raw.ordered and wanted is None
+    categories = texts if is_ordered else sorted(set(keys.values()))
+    code_of = {key: code for code, key in enumerate(categories)}
     recode = [-1 if label in absent else code_of[keys[label]] for label in labels]
     codes, k = raw.codes, len(code_of)
     if recode != list(range(k)):
         codes = np.array([*recode, -1], code_type(k)).take(codes)
     remarks = [f"{marker!r} is read as missing" for marker in sorted(absent & {*labels} - {""})]
-    remarks += [] if as_spelled else _doubts(texts, list(code_of))
+    remarks += [] if as_spelled else _doubts(texts, categories)
     gaps = bool(counts[0]) or (-1 in recode and codes.min() < 0)
-    return Column(codes.astype(code_type(k), copy=False), k, gaps, None, "; ".join(remarks))
+    places = np.flatnonzero(np.array(recode) >= 0) if is_ordered else None
+    return TypedColumn(codes.astype(code_type(k), copy=False), k, gaps, places, "; ".join(remarks))
 
 
 def _word(text: str) -> str:

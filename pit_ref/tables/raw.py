@@ -19,6 +19,7 @@ class Labelled(NamedTuple):
     codes: np.ndarray
     labels: Sequence[str]
     declared: bool = False  # The source calls them categories, so no label is reinterpreted.
+    ordered: bool = False  # The source says that the labels rise.
 
 
 class Unusable(NamedTuple):

@@ -14,8 +14,8 @@ import pytest
 
 from pit_ref import InputError
 from pit_ref.tables import delimited
+from pit_ref.tables.assembly import as_table
 from pit_ref.tables.formats import read_file
-from pit_ref.tables.table import as_table
 
 RANDOM = np.random.default_rng(0)
 FRAME = pd.DataFrame(

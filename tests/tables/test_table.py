@@ -2,14 +2,18 @@
 
 import datetime
 import decimal
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
+import pit_ref
 from pit_ref import InputError
+from pit_ref.compiling.fingerprint import dependencies
+from pit_ref.tables.assembly import as_table
 from pit_ref.tables.raw import MAX_COLUMNS
-from pit_ref.tables.table import as_table
 
 N = 120
 RANDOM = np.random.default_rng(0)
@@ -188,3 +192,31 @@ def test_floats_and_ready_codes_are_not_copied():
 def test_bad_input(data, options, message):
     with pytest.raises(InputError, match=message):
         as_table(data, **options)
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame, pa.table])
+def test_whole_numbers_and_ordered_categories_keep_their_order(convert):
+    sizes = pd.CategoricalDtype(["small", "medium", "large", "huge"], ordered=True)
+    frame = pd.DataFrame(
+        {
+            "score": [5, 1, 2, 1] * 3,
+            "size": pd.Series(["huge", "small", "medium", None] * 3, dtype=sizes),
+            "code": [5, 1, 2, 1] * 3,
+            "text": list("abab") * 3,
+            "weight": np.linspace(0, 1, 12),
+        }
+    )
+    table = as_table(convert(frame), categorical="code")
+    assert table.ordered == (True, True, False, False, False)
+    assert [numbers.tolist() for numbers in table.numbers[:2]] == [[1, 2, 5], [0, 1, 3]]
+    assert table.columns[1][:4].tolist() == [2, 0, 1, -1]
+
+
+def test_no_compiled_test_depends_on_the_code_that_reads_tables():
+    package = Path(pit_ref.__file__).parent
+    compiled = [p for p in package.glob("independence/**/*.py") if b"compiling" in p.read_bytes()]
+    assert compiled
+    for path in compiled:
+        module = ".".join(path.relative_to(package.parent).with_suffix("").parts)
+        used = {name for name in dependencies(module) if name.startswith("pit_ref.tables")}
+        assert used <= {"pit_ref.tables.table"}, module

@@ -20,7 +20,8 @@ from pit_ref.learning.result import Pair, Result, Sepsets
 from pit_ref.learning.score import COPULA_SEARCH
 from pit_ref.learning.score.climb import Climb
 from pit_ref.sets import contains
-from pit_ref.tables.table import Table, as_table
+from pit_ref.tables.assembly import as_table
+from pit_ref.tables.table import Table
 
 SHORTLIST = 3
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from pit_ref.errors import require_choice
 from pit_ref.files import replacing
-from pit_ref.reports.learned.findings import Edge, Findings
+from pit_ref.reports.learned.findings import Findings, ReportedEdge
 from pit_ref.wording import shown
 
 VERSION = 1
@@ -57,7 +57,7 @@ def _comparison(findings: Findings) -> dict[str, Any] | None:
 def to_csv(findings: Findings) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(Edge._fields)
+    writer.writerow(ReportedEdge._fields)
     for a, b, directed, p, conflict in findings.edges():
         writer.writerow([_cell(a), _cell(b), str(directed).lower(), p, str(conflict).lower()])
     return text.getvalue()

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from pit_ref.reports.learned.truth import Truth
 
 
-class Edge(NamedTuple):
+class ReportedEdge(NamedTuple):
     source: Any
     target: Any
     directed: bool
@@ -23,12 +23,14 @@ class Findings(NamedTuple):
     table: Table
     truth: "Truth | None" = None
 
-    def edges(self) -> Iterator[Edge]:
+    def edges(self) -> Iterator[ReportedEdge]:
         result = self.result
         conflicts = set(map(frozenset, result.conflicts))
         for pairs, directed in ((result.directed_edges, True), (result.undirected_edges, False)):
             for pair in pairs:
-                yield Edge(*pair, directed, result.p_values.get(pair), frozenset(pair) in conflicts)
+                yield ReportedEdge(
+                    *pair, directed, result.p_values.get(pair), frozenset(pair) in conflicts
+                )
 
     def in_order(self, names: frozenset[Any]) -> list[Any]:
         return sorted(names, key=self.table.names.index)

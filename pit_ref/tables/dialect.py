@@ -18,7 +18,7 @@ SAMPLE_ROWS = 200
 Row = list[str]
 
 
-class Layout(NamedTuple):
+class Dialect(NamedTuple):
     separator: str
     names: list[str]  # "" where the header has no name
     first_row: int  # Of data, counting from 1
@@ -32,7 +32,7 @@ class Layout(NamedTuple):
         return text.replace(f'{self.separator} "', f'{self.separator}"') if self.padded else text
 
 
-def find_layout(start: str, separator: str | None, header: int | None) -> Layout:
+def find_dialect(start: str, separator: str | None, header: int | None) -> Dialect:
     """`header` is the row of names, counting from 1; 0 if there is none; None to look for it."""
     separator = separator or _likeliest_separator(start)
     rows = split_rows(start, separator, SAMPLE_ROWS + (header or 0))
@@ -45,11 +45,11 @@ def find_layout(start: str, separator: str | None, header: int | None) -> Layout
     padded = start.count(f'{separator} "') > start.count(f'{separator}"')
     if header == 0:
         names = [f"X{i + 1}" for i in range(len(rows[top]))]
-        return Layout(separator, names, top + 1, titles, padded)
+        return Dialect(separator, names, top + 1, titles, padded)
     body = [row for row in rows[top + 1 :] if any(row)]
     if header is None:
         _require_one_header(rows[top], body, top + 1)
-    return Layout(separator, _fitted(rows[top], body), top + 2, titles, padded)
+    return Dialect(separator, _fitted(rows[top], body), top + 2, titles, padded)
 
 
 def single_spaced(text: str) -> str:

@@ -65,6 +65,10 @@ def SameComponent (G : Dag n) (x y a b : Fin n) : Prop :=
 def Trigger (G : Dag n) (x y v : Fin n) : Prop :=
   ∃ z, Adjacent G x z ∧ Adjacent G y z ∧ SameComponent G x y z v
 
+/-- Definition 3: a long covering path that avoids `W_{XY}`. -/
+def BlockablePath (G : Dag n) (x y : Fin n) (t : List (Fin n)) : Prop :=
+  Trail G x y t ∧ 4 ≤ t.length ∧ ∀ v ∈ t, ¬ Trigger G x y v
+
 /-- Definition 3, `O_{XY}`: blockable nodes that lie on no trail between `x` and `y`. -/
 def OffPath (G : Dag n) (x y : Fin n) (O : Fin n → Prop) : Prop :=
   ∀ v, O v → v ≠ x ∧ v ≠ y ∧ ¬ Trigger G x y v ∧ ∀ t, Trail G x y t → v ∉ t
@@ -86,5 +90,22 @@ def Covers (g : Fin n → Fin n → Bool) (G : Dag n) : Prop :=
 /-- The skeleton has no cycle: the only trail between adjacent nodes is their edge. -/
 def Forest (G : Dag n) : Prop :=
   ∀ x y t, Adjacent G x y → Trail G x y t → t = [x, y]
+
+/-! ## Counting -/
+
+/-- The number of neighbours of `x`. -/
+def degree (G : Dag n) (x : Fin n) : Nat :=
+  (List.finRange n).countP (Adjacent G x ·)
+
+/-- The binomial coefficient, by Pascal's rule. -/
+def choose : Nat → Nat → Nat
+  | _, 0 => 1
+  | 0, _ + 1 => 0
+  | k + 1, m + 1 => choose k m + choose k (m + 1)
+
+/-- `N(N − 1) Σ C(N − 2, m)` over `m ≤ top`: each ordered pair with each set of at most `top`
+other nodes. -/
+def questionsUpTo (n top : Nat) : Nat :=
+  n * (n - 1) * ((List.range (top + 1)).map (choose (n - 2))).sum
 
 end PitRef

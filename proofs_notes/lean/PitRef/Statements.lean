@@ -12,7 +12,7 @@ paper's Assumption 1, independence is d-separation in a DAG `G`, here on any num
 
 namespace PitRef
 
-variable {n : Nat} {G H : Dag n} {algorithm : Algorithm} {x y z : Fin n} {t : List (Fin n)}
+variable {n d s : Nat} {G H : Dag n} {algorithm : Algorithm} {x y z : Fin n} {t : List (Fin n)}
   {S Z : Fin n → Prop}
 
 /-! ## Definition 5 -/
@@ -102,7 +102,20 @@ theorem nonadjacent_iff_corrected_separators_separate (ne : x ≠ y) : ¬ Adjace
     (fun _ _ h => (h _ blocking_empty).not_adjacent)
     fun _ _ ne apart above _ => essential_parents_with_blocking_set_separate ne apart above
 
-/-- Algorithm 4's `B` is a blocking set, however many false edges are left. -/
+/-! ## Algorithm 4 -/
+
+/-- On any skeleton it finds the `W` of Definition 2, and so `C`, the other nodes but `x` and `y`. -/
+theorem algorithm4_finds_the_triggers : z ∈ triggers (Adjacent G · ·) x y ↔ Trigger G x y z :=
+  mem_triggers_skeleton
+
+/-- Its `B` lies in `C` and holds two consecutive nodes of every blockable path. -/
+theorem algorithm4_blocks_every_blockable_path :
+    (∀ v ∈ blockers (Adjacent G · ·) x y, v ≠ x ∧ v ≠ y ∧ ¬ Trigger G x y v) ∧
+      ∀ t, BlockablePath G x y t → HoldsLink (· ∈ blockers (Adjacent G · ·) x y) t :=
+  ⟨fun _ mem => by simpa only [Blockable, mem_triggers_skeleton] using (mem_blockers.1 mem).1,
+    fun _ => blockers_holdLink_of_blockablePath⟩
+
+/-- Its `B` is a blocking set, however many false edges are left. -/
 theorem algorithm4_finds_blocking_set {g : Graph n} (covers : Covers g G) :
     Blocking G x y (· ∈ blockers g x y) :=
   blockers_blocking covers
@@ -128,7 +141,7 @@ theorem false_edges_are_removed (repaired : ¬ algorithm.Printed) (apart : ¬ Ad
 theorem sepsets_reveal_colliders (repaired : ¬ algorithm.Printed) (ne : x ≠ y)
     (xz : Adjacent G x z) (yz : Adjacent G y z) (apart : ¬ Adjacent G x y) :
     (search algorithm (oracle G)).inSepset x y z = false ↔ Immorality G x z y :=
-  search_inSepset_iff (absurd · repaired) ne xz yz apart
+  search_inSepset_iff ne xz yz (mt (search_graph_iff (absurd · repaired)).1 apart)
 
 /-- Meek's rules are sound and complete: from the true skeleton and colliders they draw just the
 arrows that all equivalent DAGs share. -/
@@ -138,6 +151,12 @@ theorem meek_rules_draw_the_compelled_arrows {g : Graph n} {inSepset : Fin n →
       (inSepset a b c = false ↔ Immorality G a c b)) :
     (x, y) ∈ Meek.orient g inSepset ↔ Compelled G x y :=
   Meek.mem_orient_iff_compelled skeleton colliders x y
+
+/-- Orientation, for all eight algorithms: a run that finds the true skeleton returns the CPDAG. -/
+theorem true_skeleton_gives_the_cpdag
+    (skeleton : ∀ a b, (learn algorithm (oracle G)).skeleton a b = true ↔ Adjacent G a b) :
+    (learn algorithm (oracle G)).IsCpdagOf G :=
+  learn_isCpdag_of_skeleton skeleton
 
 /-- Theorem 1, whole, for PC, PIT, their stable forms, and the repaired BPIT and Opt-BPIT. -/
 theorem output_is_the_cpdag (repaired : ¬ algorithm.Printed) :
@@ -169,17 +188,47 @@ theorem pit_tests_no_more_than_pc : tests .pit G ≤ tests .pc G :=
 theorem stable_pit_tests_no_more_than_stable_pc : tests .pitStable G ≤ tests .pcStable G :=
   (search_inStep (.inr ⟨rfl, rfl⟩) G).2.length_le
 
+theorem pit_asks_no_more_distinct_questions : distinctTests .pit G ≤ distinctTests .pc G :=
+  Counterparts.distinctTests_le (.inl ⟨rfl, rfl⟩)
+
+theorem stable_pit_asks_no_more_distinct_questions :
+    distinctTests .pitStable G ≤ distinctTests .pcStable G :=
+  Counterparts.distinctTests_le (.inr ⟨rfl, rfl⟩)
+
 /-- Refuted for all four forms of BPIT, which can also test more than PIT. -/
 theorem bpit_can_test_more_than_pc (blocks : algorithm.Blocks) :
     tests algorithm Witness.extraTest = 42 ∧
       tests .pc Witness.extraTest = 41 ∧ tests .pit Witness.extraTest = 41 :=
   ⟨Witness.extraTest_count blocks, Witness.extraTest_baseline⟩
 
+/-- Refuted in distinct questions too. -/
+theorem bpit_can_ask_more_distinct_questions (blocks : algorithm.Blocks) :
+    distinctTests algorithm Witness.extraQuestion = 15 ∧
+      distinctTests .pc Witness.extraQuestion = 14 ∧ distinctTests .pit Witness.extraQuestion = 14 :=
+  ⟨Witness.extraQuestion_count blocks, Witness.extraQuestion_baseline⟩
+
 /-! ## Proposition 2 -/
 
 /-- For PIT, its stable form and all four forms of BPIT. -/
 theorem forests_take_cubically_many_tests (forest : Forest G)
-    (notPC : algorithm ≠ .pc ∧ algorithm ≠ .pcStable) : tests algorithm G ≤ n * (n - 1) ^ 2 :=
-  forest.length_asked_le notPC
+    (notPC : algorithm ≠ .pc ∧ algorithm ≠ .pcStable) :
+    tests algorithm G ≤ n * (n - 1) ^ 2 ∧ n * (n - 1) ^ 2 ≤ n ^ 3 :=
+  ⟨forest.length_asked_le notPC,
+    Nat.pow_succ' (m := n) ▸ Nat.mul_le_mul_left n (Nat.pow_le_pow_left (Nat.sub_le n 1) 2)⟩
+
+/-! ## Table 1 -/
+
+/-- PC with degrees up to `d`, on a forest or on any other DAG. -/
+theorem pc_tests_are_bounded_by_degree (bounded : ∀ x, degree G x ≤ d) :
+    tests .pc G ≤ questionsUpTo n d ∧ questionsUpTo n d ≤ n ^ (d + 2) :=
+  ⟨length_asked_le_questionsUpTo (by decide) fun x _ _ =>
+    Nat.le_trans length_otherNeighbours_le_degree (bounded x), questionsUpTo_le_pow n d⟩
+
+/-- PIT, when at most `s` neighbours of any node `x` reach any other node `y` without passing `x`.
+`y` itself is not counted. -/
+theorem pit_tests_are_bounded_by_paths
+    (bounded : ∀ x y, x ≠ y → (pathNeighbours (Adjacent G · ·) x y).length ≤ s) :
+    tests .pit G ≤ questionsUpTo n s ∧ questionsUpTo n s ≤ n ^ (s + 2) :=
+  ⟨length_asked_le_questionsUpTo (by decide) bounded, questionsUpTo_le_pow n s⟩
 
 end PitRef

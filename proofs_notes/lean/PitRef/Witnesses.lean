@@ -25,6 +25,10 @@ def falseEdge : Dag 7 :=
 def extraTest : Dag 5 :=
   .ofEdges [(1, 3), (1, 2), (2, 0), (0, 4)] [1, 2, 3, 0, 4]
 
+/-- The same in distinct questions. -/
+def extraQuestion : Dag 4 :=
+  .ofEdges [(2, 1), (1, 0), (0, 3)] [2, 1, 0, 3]
+
 /-- Against Lemma 4: `0 → 1 → 2 ← 3` and `2 → 4`. Node 4 is off the path, yet opens the collider. -/
 def openedCollider : Dag 5 :=
   .ofEdges [(0, 1), (1, 2), (3, 2), (2, 4)] [0, 1, 3, 2, 4]
@@ -38,6 +42,14 @@ theorem extraTest_baseline : tests .pc extraTest = 41 ∧ tests .pit extraTest =
 
 theorem extraTest_count {algorithm : Algorithm} (blocks : algorithm.Blocks) :
     tests algorithm extraTest = 42 := by
+  rcases blocks with rfl | rfl | rfl | rfl <;> decide +kernel
+
+theorem extraQuestion_baseline :
+    distinctTests .pc extraQuestion = 14 ∧ distinctTests .pit extraQuestion = 14 := by
+  decide +kernel
+
+theorem extraQuestion_count {algorithm : Algorithm} (blocks : algorithm.Blocks) :
+    distinctTests algorithm extraQuestion = 15 := by
   rcases blocks with rfl | rfl | rfl | rfl <;> decide +kernel
 
 theorem openedCollider_offPath {x y : Fin 5} (ends : x = 0 ∧ y = 3 ∨ x = 3 ∧ y = 0) :

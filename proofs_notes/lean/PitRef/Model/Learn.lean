@@ -28,4 +28,13 @@ def Result.IsCpdagOf (result : Result n) (G : Dag n) : Prop :=
 def tests (algorithm : Algorithm) (G : Dag n) : Nat :=
   (learn algorithm (oracle G)).asked.length
 
+/-- The pair and the conditioning set, each in ascending order. -/
+def Question.sorted (q : Question n) : List (Fin n) × List (Fin n) :=
+  (nodesWhere (· ∈ [q.x, q.y]), nodesWhere (· ∈ q.given))
+
+/-- The number of tests when a question counts once, however often and from whichever end it is
+asked. -/
+def distinctTests (algorithm : Algorithm) (G : Dag n) : Nat :=
+  ((learn algorithm (oracle G)).asked.map (·.sorted)).eraseDups.length
+
 end PitRef

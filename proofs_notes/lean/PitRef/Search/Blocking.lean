@@ -71,6 +71,19 @@ theorem blockers_blocking (covers : Covers g G) : Blocking G x y (· ∈ blocker
     exact blockers_holdLink covers trail (Reaches.first path).2
       fun h => (mem_blockers.1 blocker).1.2.2 (trigger_of_sameComponent covers h path)
 
+theorem mem_triggers_skeleton : v ∈ triggers (Adjacent G · ·) x y ↔ Trigger G x y v := by
+  simp [mem_triggers, Trigger, SameComponent, and_assoc]
+
+theorem blockers_holdLink_of_blockablePath (path : BlockablePath G x y t) :
+    HoldsLink (· ∈ blockers (Adjacent G · ·) x y) t := by
+  obtain ⟨trail, long, avoids⟩ := path
+  match t, long with
+  | _ :: u :: _ :: _, _ =>
+    obtain ⟨rfl, -, -, rest⟩ := trail_cons.1 trail
+    obtain ⟨-, -, new, further⟩ := trail_cons.1 rest
+    exact blockers_holdLink (by simp [Covers]) trail (fun same => new (same ▸ further.last_mem))
+      (mt mem_triggers_skeleton.1 (avoids u (by simp)))
+
 /-- The set that BPIT has to find: `B`, with the essential parents inside `W`. -/
 theorem dSeparated_by_blockers {U : List (Fin n)} (covers : Covers g G) (ne : x ≠ y)
     (apart : ¬ Adjacent G x y) (above : ¬ Descendant G x y)

@@ -1,3 +1,4 @@
+import PitRef.Model.Learn
 import PitRef.Search.Skeleton
 
 /-! # Proposition 1: PIT asks a subsequence of PC's questions
@@ -126,5 +127,17 @@ theorem search_inStep (h : Counterparts wide narrow) (G : Dag n) :
     · exact ih _ _ _ (inStep.searchLevel h sound exhausted) sound.searchLevel
         fun x y => exhausted_searchLevel h (exhausted x y)
     · exact inStep
+
+private theorem nodup_eraseDups {α : Type} [BEq α] [LawfulBEq α] :
+    ∀ l : List α, l.eraseDups.Nodup
+  | [] => by simp
+  | a :: l => by simpa [eraseDups_cons] using nodup_eraseDups (l.filter (!· == a))
+termination_by l => l.length
+decreasing_by exact Nat.lt_succ_of_le (length_filter_le ..)
+
+theorem Counterparts.distinctTests_le (h : Counterparts wide narrow) :
+    distinctTests narrow G ≤ distinctTests wide G :=
+  (nodup_eraseDups _).length_le_of_subset fun _ mem =>
+    mem_eraseDups.2 (((search_inStep h G).2.map _).subset (mem_eraseDups.1 mem))
 
 end PitRef

@@ -1,4 +1,4 @@
-import PitRef.Search.Skeleton
+import PitRef.Search.Counting
 
 /-! # Proposition 2: on a forest, only levels 0 and 1 ask anything
 
@@ -68,13 +68,6 @@ theorem length_sets_zero (c : Candidates n) : (c.sets 0).length = 1 := by
 theorem length_sets_one (c : Candidates n) : (c.sets 1).length ≤ c.pool.length + c.credit := by
   rcases h : c.credit with _ | k <;> simp [Candidates.sets, h, subsets, length_subsets_one, range']
 
-theorem length_otherNeighbours_le (ne : x ≠ y) : (otherNeighbours s.graph x y).length ≤ n - 2 := by
-  have all := length_nodesWhere_without (p := (· != x)) (v := y) (by simpa using ne.symm)
-  have : otherNeighbours s.graph x y <+ nodesWhere fun z => z != x && z != y :=
-    nodesWhere_sublist (by grind [State.graph])
-  have := this.length_le
-  rw [length_nodesWhere_ne] at all; omega
-
 /-- `R'_Y` may pass `x`, but gains nothing else by it. -/
 theorem Beyond.avoids (ne : y ≠ x) (h : Beyond g x y v) : v = x ∨ Reaches (g · ·) (· ≠ x) y v := by
   induction h with
@@ -105,33 +98,6 @@ theorem Forest.nothing_proposed (forest : Forest G)
     exact hz.2.1 (alone xz (((beyond.avoids ne).resolve_left hw.1).tail wz hz.1))
   have none (l : List (Fin n)) : l.filter (fun _ => false) = [] := by simp
   cases algorithm <;> simp at notPC <;> simp [candidates, noP, noW, noB, none, subsets]
-
-/-- A level asks at most `cost` questions for each ordered pair if no search proposes more. -/
-theorem length_asked_searchLevel {cost : Nat} (sound : Sound G s)
-    (cheap : ∀ t x y earlier, Sound G t → (∀ a b, t.graph a b = true → s.graph a b = true) →
-      s.graph x y = true → ((candidates algorithm t.graph x y earlier).sets m).length ≤ cost) :
-    (searchLevel algorithm (oracle G) m s).asked.length ≤ s.asked.length + n * (n - 1) * cost := by
-  have asked {α : Type} (l : List α) (yes : α → Bool) :
-      (l.takeWhile (!yes ·) ++ (l.find? yes).toList).length ≤ l.length := by
-    induction l with
-    | nil => simp
-    | cons a l ih => cases h : yes a <;> simp_all
-  rw [← length_orderedPairs, ← length_reverse (as := orderedPairs n)]
-  refine (searchLevel_induction (fun done t => Sound G t ∧
-    (∀ a b, t.graph a b = true → s.graph a b = true) ∧
-    t.asked.length ≤ s.asked.length + done.length * cost) ⟨sound, by simp⟩ ?_).2.2
-  rintro done t x y ⟨still, le, count⟩
-  refine ⟨sound.visit still, fun _ _ edge => le _ _ (visit_shrinks edge), ?_⟩
-  rw [length_cons, Nat.succ_mul, visit]
-  split
-  next edge =>
-    have : (proposed algorithm m (algorithm.view s t) t x y).length ≤ cost := by
-      rcases view_cases algorithm s t with h | h <;> rw [h]
-      · exact cheap s x y _ sound (fun _ _ => id) (le _ _ edge)
-      · exact cheap t x y _ still le (le _ _ edge)
-    have := Nat.le_trans (asked _ (oracle G x y)) this
-    simp only [searchPair, length_append, length_map, proposed] at this ⊢; omega
-  next => omega
 
 /-- The most questions that the first `m` levels ask of one ordered pair in a forest. -/
 def spent (n : Nat) : (m : Nat) → Nat

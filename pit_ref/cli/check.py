@@ -76,7 +76,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _read_dag(path: Path) -> "nx.DiGraph":
-    from pit_ref.graphs.dag import graph_from_json
+    from pit_ref.graphs.reading.documents import graph_from_json
     from pit_ref.harness.witness import read_witness
 
     return graph_from_json(read_witness(path)["counterexample"])

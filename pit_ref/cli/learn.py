@@ -19,6 +19,7 @@ from pit_ref.wording import shown
 if TYPE_CHECKING:
     from pit_ref.learning.run import Progress
     from pit_ref.reports.learned.findings import Findings
+    from pit_ref.reports.learned.truth import Truth
     from pit_ref.tables.table import Table
 
 PROGRESS_DELAY = 1  # Seconds
@@ -145,9 +146,7 @@ def _learn(arguments: Namespace) -> "Findings":
     require_choice("test", arguments.test, TESTS)
     table, truth = _table(arguments), None
     if arguments.truth is not None:
-        from pit_ref.reports.learned.truth import on_columns, read_dag
-
-        truth = on_columns(read_dag(arguments.truth), table.names)
+        truth = _truth(arguments.truth, table.names)
     if any(format_of(path) in PICTURES for path in arguments.output):
         from pit_ref.reports.picture.panels import require_drawable
 
@@ -156,6 +155,17 @@ def _learn(arguments: Namespace) -> "Findings":
     options = _chosen(arguments, "test", "alpha", "orientation", *limits)
     with _progress_bar() as progress:
         return Findings(learn(table, algorithm, progress=progress, **options), table, truth)
+
+
+def _truth(source: str, columns: Sequence[Any]) -> "Truth":
+    from pit_ref.graphs.reading.graph_files import read_dag
+    from pit_ref.reports.learned.truth import on_columns
+
+    if os.path.exists(source) and not os.path.isdir(source):  # A pipe is read, like a file.
+        return on_columns(read_dag(source), columns)
+    from pit_ref.experiments.networks import load_network
+
+    return on_columns(load_network(source).dag, columns)
 
 
 def _table(arguments: Namespace) -> "Table":

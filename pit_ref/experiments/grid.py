@@ -26,9 +26,8 @@ from pit_ref.experiments.methods import (
     LocalSearch,
 )
 from pit_ref.experiments.metrics import Comparison
-from pit_ref.experiments.networks import Network, load_network
+from pit_ref.experiments.networks import INSTALL, Network, load_network
 from pit_ref.experiments.pool import Job, Pool, finish_on_cluster
-from pit_ref.graphs.reading.bif import INSTALL
 from pit_ref.independence.data import MIN_ROWS
 
 MAX_VALUES = 2 * 10**9  # In one sample

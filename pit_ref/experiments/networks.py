@@ -1,6 +1,6 @@
 """Discrete Bayesian networks, and samples from them."""
 
-from collections.abc import Sequence
+import hashlib
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
@@ -9,21 +9,21 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from pit_ref.decoding import text_of
 from pit_ref.errors import InputError
 from pit_ref.experiments.gaussian import GaussianNetwork
-from pit_ref.graphs.dag import Dag
-from pit_ref.graphs.reading.bif import INSTALL, Variable, read_bif
+from pit_ref.graphs.reading.bif import Variable, dag_of, parse_bif
+
+INSTALL = "pip install 'pit-ref[bench]'"
 
 
 class Network:
     """`dag` has its nodes in the order of the file, and `digest` identifies the file's content."""
 
-    def __init__(self, name: str, variables: Sequence[Variable], digest: str) -> None:
-        self.name, self.digest = name, digest
-        self.dag = nx.DiGraph()
-        self.dag.add_nodes_from(v.name for v in variables)
-        self.dag.add_edges_from((parent, v.name) for v in variables for parent in v.parents)
-        Dag.from_networkx(self.dag)  # Refuses a cycle
+    def __init__(self, name: str, bif: str) -> None:
+        variables = parse_bif(bif)
+        self.name, self.digest = name, hashlib.sha256(bif.encode()).hexdigest()[:32]
+        self.dag = dag_of(variables)
         self._types = {v.name: pd.CategoricalDtype(v.states) for v in variables}
         self._parents = {v.name: v.parents for v in variables}
         self._thresholds = {v.name: _thresholds(v) for v in variables}
@@ -49,7 +49,7 @@ class Network:
 
 def _thresholds(variable: Variable) -> np.ndarray:
     """[k, setting of the parents]: a uniform draw at or above it falls beyond state k."""
-    totals = np.reshape(variable.probabilities, (-1, len(variable.states))).cumsum(axis=1)
+    totals = variable.probabilities.cumsum(axis=1)
     return np.ascontiguousarray((totals / totals[:, -1:]).T[:-1])
 
 
@@ -74,4 +74,5 @@ def load_network(name_or_path: str | PathLike[str]) -> Network | GaussianNetwork
     if path.suffix == ".json" and path in bundled.values():
         return GaussianNetwork.read(path)
     name = path.name.removesuffix(".bif.gz") if path in bundled.values() else path.name
-    return Network(name, *read_bif(path))
+    with text_of(path) as text:
+        return Network(name, text)

@@ -88,28 +88,3 @@ class Dag:
 
     def __str__(self) -> str:
         return " ".join(f"{a}>{b}" for a, b in self.edges) or "no edges"
-
-
-def graph_from_json(document: Any) -> "nx.DiGraph":
-    """The DAG written as {"nodes": [...], "edges": [[u, v], ...]}, its nodes in that order."""
-    import networkx as nx
-
-    match document:
-        case {"nodes": list(nodes), "edges": list(edges)}:
-            pass
-        case _:
-            raise InputError('a graph must have the form {"nodes": [...], "edges": [[u, v], ...]}')
-    graph = nx.DiGraph()
-    for node in nodes:
-        if not isinstance(node, str | int) or node in graph:
-            raise InputError(f"the node {node!r} is repeated, or is neither text nor an integer")
-        graph.add_node(node)
-    for edge in edges:
-        if not (isinstance(edge, list) and len(edge) == 2):
-            raise InputError(f"the edge {edge!r} is not a pair of nodes")
-        for node in edge:
-            if node not in graph:
-                raise InputError(f"the edge {edge!r} has the unknown node {node!r}")
-        graph.add_edge(*edge)
-    Dag.from_networkx(graph)
-    return graph

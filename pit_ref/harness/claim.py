@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from hypothesis.strategies import SearchStrategy
 
 from pit_ref.errors import InputError
-from pit_ref.graphs.dag import Dag, graph_from_json
+from pit_ref.graphs.dag import Dag
+from pit_ref.graphs.reading.documents import graph_from_json
 from pit_ref.harness.profiles import Profile
 
 

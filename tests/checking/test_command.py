@@ -11,7 +11,7 @@ import pytest
 from pit_ref.checking.peers import PEERS, load_peer
 from pit_ref.cli.main import main
 from pit_ref.errors import InputError
-from pit_ref.graphs.dag import graph_from_json
+from pit_ref.graphs.reading.documents import graph_from_json
 from pit_ref.harness.witness import read_witness
 
 NOISY = """

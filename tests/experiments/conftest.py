@@ -27,9 +27,8 @@ probability ( Wet | Rain, Hose ) {
 
 
 @pytest.fixture
-def lawn(tmp_path, monkeypatch):
-    """A small BIF file, and an empty cache."""
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "cache")
+def lawn(tmp_path):
+    """A small BIF file."""
     path = tmp_path / "lawn.bif"
     path.write_text(LAWN)
     return path

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pit_ref import InputError, Oracle
 from pit_ref.graphs import definitions as paper
 from pit_ref.graphs.classes import shapes
-from pit_ref.graphs.dag import graph_from_json
+from pit_ref.graphs.reading.documents import graph_from_json
 from pit_ref.strategies import dags
 
 

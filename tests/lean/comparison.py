@@ -7,8 +7,9 @@ import numpy as np
 
 import pit_ref
 from pit_ref.graphs.classes import labelled_classes
-from pit_ref.graphs.dag import Dag, graph_from_json
+from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.generators.plain import random_dag, shuffled
+from pit_ref.graphs.reading.documents import graph_from_json
 from pit_ref.harness.witness import SHIPPED, read_witness
 
 # The witnesses of Witnesses.lean, against Theorem 1, Proposition 1 and Lemma 4.

@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parents[2] / "pit_ref"
 # A part may import itself and the parts of earlier layers.
 LAYERS = [
     {"errors", "wording"},
-    {"files", "cluster", "compiling"},
+    {"files", "decoding", "cluster", "compiling"},
     {"sets"},
     {"graphs", "tables"},
     {"algorithms", "independence", "pictures", "strategies"},

@@ -146,7 +146,7 @@ def test_comparison_with_a_network(pit):
         ("A --- B", "line 1 is not a directed edge"),
         ("A,B\nA,B,C", "line 2 is not an edge"),
         ("X,Y", "other variables"),
-        ('{"edges": [1]}', "1 is not an edge"),
+        ('{"edges": [1]}', "1 is not a pair"),
     ],
 )
 def test_bad_truth(pit, text, message):

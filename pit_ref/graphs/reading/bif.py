@@ -1,82 +1,156 @@
-"""Networks in the Bayesian Interchange Format, parsed by pgmpy once and then read from a cache."""
+"""Discrete networks in the Bayesian Interchange Format."""
 
-import contextlib
-import gzip
-import hashlib
-import logging
-import re
-import zlib
-from pathlib import Path
-from typing import NamedTuple
+import math
+from itertools import groupby, product
+from typing import Any, NamedTuple
 
+import networkx as nx
 import numpy as np
-import platformdirs
-import pyarrow as pa
-from pyarrow import feather
 
 from pit_ref.errors import InputError
-from pit_ref.files import replacing
+from pit_ref.graphs.dag import Dag
+from pit_ref.graphs.reading.grammar import parse, unquoted
+from pit_ref.wording import counted
 
-INSTALL = "pip install 'pit-ref[bench]'"
-CACHE_VERSION = 1
 ROUNDING = 0.02  # How far from 1 a printed row of probabilities may sum
+MAX_PROBABILITIES = 20_000_000  # In all the tables. One `default` row can stand for any number.
 
-log = logging.getLogger("pit_ref")
+_GRAMMAR = r"""
+start: network? (variable | probability)*
+network: "network" _name* "{" _PROPERTY* "}"
+variable: "variable" _name "{" _PROPERTY* "type" "discrete" "[" NUMBERS "]" "{" names "}" ";"? \
+          _PROPERTY* "}"
+probability: "probability" "(" _name "|"? names ")" "{" (row | table | default | _PROPERTY)* "}"
+row: "(" names ")" NUMBERS ";"
+table: "table" NUMBERS ";"
+default: "default" NUMBERS ";"
+names: (_name | COMMA)*
+_name: WORD | STRING
+
+COMMA: ","
+WORD: /(?:[^\s,;|(){}"\/]|\/(?![\/*]))+/
+NUMBERS: /(?:[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?+(?![-+.])[\s,]*)++/
+_PROPERTY: /property\b(?:[^;"]|"[^"]*")*+;/
+"""
 
 
 class Variable(NamedTuple):
     name: str
     states: list[str]
     parents: list[str]
-    probabilities: list[float]  # A row for each setting of the parents, the last varying fastest
+    probabilities: np.ndarray  # A row for each setting of the parents, the last varying fastest
 
 
-def read_bif(path: Path) -> tuple[list[Variable], str]:
-    """The variables in the file's order, and a digest of its text."""
-    try:
-        opener = gzip.open if path.suffix.lower() == ".gz" else open
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            text = file.read()
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', '') or error}") from None
-    digest = hashlib.sha256(text.encode()).hexdigest()[:32]
-    cached = platformdirs.user_cache_path("pit-ref") / f"networks-{CACHE_VERSION}" / digest
-    with contextlib.suppress(OSError, pa.ArrowException):
-        return [Variable(**row) for row in feather.read_table(cached).to_pylist()], digest
+def parse_bif(text: str) -> list[Variable]:
+    """The variables, in the order of their declarations.
 
-    variables = _parse(text, path)
-    with contextlib.suppress(OSError, InputError):  # No folder can be written: parse each time.
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(cached) as draft:
-            feather.write_feather(pa.Table.from_pylist([v._asdict() for v in variables]), draft)
-    return variables, digest
+    >>> parse_bif("variable A { type discrete [2] {no, yes}; } probability (A) { table .9, .1; }")
+    [Variable(name='A', states=['no', 'yes'], parents=[], probabilities=array([[0.9, 0.1]]))]
+    """
+    blocks = parse(text, _GRAMMAR).children
+    declarations, tables = _by_name(blocks, "variable"), _by_name(blocks, "probability")
+    if not declarations:
+        raise InputError("the network declares no variable")
+    states = {name: _states(*parts) for name, parts in declarations.items()}
+    variables, room = {}, MAX_PROBABILITIES
+    for name, (head, listed, *entries) in tables.items():
+        parents = _names(listed)
+        for other in (name, *parents):
+            if other not in states:
+                raise _error(head, f"{other!r} is not declared")
+        if len(set(parents)) < len(parents):
+            raise _error(head, f"{name!r} has a parent twice")
+        axes = {parent: states[parent] for parent in parents}
+        room -= math.prod(map(len, axes.values())) * len(states[name])
+        if room < 0:
+            raise _error(head, f"the tables pass the limit of {MAX_PROBABILITIES:,} probabilities")
+        table = _table(head, len(states[name]), axes, entries)
+        variables[name] = Variable(name, states[name], parents, table)
+    for name, (head, *_) in declarations.items():
+        if name not in variables:
+            raise _error(head, f"{name!r} has no probability block")
+    return [variables[name] for name in declarations]
 
 
-def _parse(text: str, path: Path) -> list[Variable]:
-    log.info("Parsing %s; later runs reuse it.", path.name)
-    try:
-        from pgmpy.readwrite import BIFReader
-    except ImportError:
-        raise InputError(f"reading a network needs pgmpy: {INSTALL}") from None
-    try:
-        # pgmpy sees the end of a block only where a line break follows its brace.
-        reader = BIFReader(string=re.sub(r"(?m)\}[ \t]*(?=$|//|/\*)", "}\n", text))
-    except Exception as error:  # It has no error of its own for bad syntax.
-        raise InputError(f"{path} is not a discrete network in BIF: {error!r}") from None
+def dag_of(variables: list[Variable]) -> nx.DiGraph:
+    dag = nx.DiGraph()
+    dag.add_nodes_from(v.name for v in variables)
+    dag.add_edges_from((parent, v.name) for v in variables for parent in v.parents)
+    Dag.from_networkx(dag)  # Refuses a cycle
+    return dag
 
-    states, tables = reader.variable_states, reader.variable_cpds
-    if not states:
-        raise InputError(f"{path} is not a discrete network in BIF: it declares no variable")
-    variables = []
-    for name in reader.variable_names:
-        if name not in tables or reader.variable_names.count(name) > 1:
-            raise InputError(f"{path}: {name!r} needs one declaration and one probability block")
-        parents, rows = reader.variable_parents[name], tables[name].T
-        if len(set(states[name])) < len(states[name]):
-            raise InputError(f"{path}: {name!r} has two states of one name")
-        if len(rows) != np.prod([len(states.get(parent, ())) for parent in parents]):
-            raise InputError(f"{path}: the table of {name!r} does not fit its declared parents")
-        if (rows < 0).any() or not np.allclose(rows.sum(axis=1), 1, atol=ROUNDING):
-            raise InputError(f"{path}: each row of {name!r} must be given and sum to 1")
-        variables.append(Variable(name, states[name], parents, rows.ravel().tolist()))
-    return variables
+
+def _by_name(blocks: list[Any], kind: str) -> dict[str, list[Any]]:
+    """The parts of each block of this kind. The first is its name."""
+    found: dict[str, list[Any]] = {}
+    for parts in (block.children for block in blocks if block.data == kind):
+        if (name := unquoted(parts[0])) in found:
+            first = found[name][0].line
+            raise _error(parts[0], f"{name!r} has a {kind} block already, at line {first}")
+        found[name] = parts
+    return found
+
+
+def _states(head: Any, count: Any, listed: Any) -> list[str]:
+    states = _names(listed, single=_numbers(count) == [1])
+    if not states or _numbers(count) != [len(states)]:
+        raise _error(
+            count, f"{unquoted(head)!r} lists {counted(len(states), 'state')}, not {count}"
+        )
+    if len(set(states)) < len(states):
+        raise _error(count, f"{unquoted(head)!r} has two states of one name")
+    return states
+
+
+def _table(head: Any, width: int, axes: dict[str, list[str]], entries: list[Any]) -> np.ndarray:
+    """`axes` has the states of each parent."""
+    name, n_rows, default = unquoted(head), math.prod(map(len, axes.values())), None
+    rows: dict[int, list[float]] = {}
+    for entry in entries:
+        *setting, numbers = entry.children
+        values, height = _numbers(numbers), n_rows if entry.data == "table" else 1
+        if len(values) != height * width:
+            raise _error(
+                numbers, f"{name!r} needs {height * width} numbers here, not {len(values)}"
+            )
+        for i in range(height):
+            row = values[i::height]  # In a `table`, the variable's own state varies slowest.
+            if min(row) < 0 or abs(sum(row) - 1) > ROUNDING:
+                raise _error(numbers, f"each row of {name!r} must sum to 1, and none be negative")
+            place = _row_number(setting[0], axes, numbers) if setting else i
+            if entry.data == "default":
+                default = row
+            elif rows.setdefault(place, row) is not row:
+                raise _error(numbers, f"a row of {name!r} is given twice")
+    if default is None and len(rows) < n_rows:
+        absent = next(states for i, states in enumerate(product(*axes.values())) if i not in rows)
+        raise _error(head, f"{name!r} has no row for ({', '.join(absent)})")
+    return np.array([rows.get(i, default) for i in range(n_rows)])
+
+
+def _row_number(listed: Any, axes: dict[str, list[str]], where: Any) -> int:
+    setting, number = _names(listed, single=len(axes) == 1), 0
+    if len(setting) != len(axes):
+        raise _error(where, f"the row needs one state for each of ({', '.join(axes)})")
+    for state, (parent, states) in zip(setting, axes.items(), strict=True):
+        if state not in states:
+            raise _error(where, f"{state!r} is not a state of {parent!r}")
+        number = number * len(states) + states.index(state)
+    return number
+
+
+def _names(listed: Any, single: bool = False) -> list[str]:
+    """Commas are optional. Where they are used, or one name is due, a name may have spaces."""
+    tokens = listed.children
+    if not single and all(token.type != "COMMA" for token in tokens):
+        return list(map(unquoted, tokens))
+    runs = groupby(tokens, lambda token: token.type == "COMMA")
+    return [" ".join(map(unquoted, words)) for is_comma, words in runs if not is_comma]
+
+
+def _numbers(token: str) -> list[float]:
+    return list(map(float, token.replace(",", " ").split()))
+
+
+def _error(token: Any, cause: str) -> InputError:
+    return InputError(f"line {token.line}: {cause}")

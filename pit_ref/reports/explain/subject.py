@@ -8,7 +8,8 @@ import networkx as nx
 
 from pit_ref.algorithms.rules import ALGORITHMS, DEFAULT_ALGORITHM
 from pit_ref.errors import InputError
-from pit_ref.graphs.dag import graph_from_json
+from pit_ref.graphs.reading.documents import graph_from_json
+from pit_ref.graphs.reading.graph_files import read_dag
 from pit_ref.graphs.reading.typed import has_arrow, parse_dag
 from pit_ref.harness.witness import SAVED, SHIPPED, path_for, read_json, read_witness
 
@@ -20,8 +21,9 @@ class Subject(NamedTuple):
 
 
 def read_subject(text: str) -> Subject:
-    if os.path.isfile(text) and not text.lower().endswith((".bif", ".gz")):
-        return _from_file(Path(text))
+    if os.path.isfile(text):
+        is_json = Path(text).read_bytes().lstrip().startswith(b"{")
+        return _from_file(Path(text)) if is_json else Subject(read_dag(text))
     if has_arrow(text):
         return Subject(parse_dag(text))
     for folder in (SHIPPED, SAVED):
@@ -67,7 +69,7 @@ def _graph(document: Any, path: Path) -> nx.DiGraph:
 def _network(text: str) -> nx.DiGraph:
     from pit_ref.experiments.networks import bundled_networks, load_network
 
-    if os.path.isfile(text) or text.lower() in bundled_networks():
+    if text.lower() in bundled_networks():
         return load_network(text).dag
     refuted = sorted(path.stem.replace("--", "/") for path in SHIPPED.glob("*.json"))
     near = [claim for claim in refuted if claim.split("/")[0] == text.split("/")[0]]

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pit_ref.errors import InputError
 from pit_ref.files import replacing
-from pit_ref.graphs.dag import graph_from_json
+from pit_ref.graphs.reading.documents import graph_from_json
 from pit_ref.harness.outcome import Outcome
 from pit_ref.reports.explain.explanation import Explanation
 from pit_ref.reports.explain.subject import algorithms_in

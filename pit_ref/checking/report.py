@@ -70,9 +70,16 @@ class Report:
         return "\n\n".join(paragraph.rstrip() for paragraph in (*paragraphs, settings))
 
     def _repr_html_(self) -> str:
-        from pit_ref.reports.notebook import report_html
+        from pit_ref.pictures.marking import difference_picture
+        from pit_ref.pictures.notebook import figure_html, text_html
 
-        return report_html(self)
+        text, truth = text_html(repr(self).split("\n")), self.counterexample
+        if truth is None:
+            return text
+        learned = {}
+        if self.learned is not None and self.expected is not None:
+            learned[self.learner] = self.learned
+        return text + figure_html(lambda: difference_picture(truth, learned))
 
     def _findings(self) -> list[str]:
         if self.fault and self.counterexample is not None:

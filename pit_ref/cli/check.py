@@ -47,7 +47,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--patience", type=float, metavar="S", help="silence that counts as a hang (default 5-10)")
     add("--replay", type=Path, metavar="FILE", help="try the DAG of this witness file first")
     add("--witness", type=Path, metavar="FILE", help="save the counterexample, for `pit explain`")
-    add("--picture", type=Path, metavar="FILE", help="draw the counterexample, as .svg or .png")
+    add(
+        "--picture",
+        type=Path,
+        metavar="FILE",
+        help="draw the counterexample: .svg, .png or .pdf",
+    )
 
 
 def run(arguments: Namespace) -> int:
@@ -57,7 +62,7 @@ def run(arguments: Namespace) -> int:
         if path.is_dir() or not path.parent.is_dir():
             raise InputError(f"cannot write {path}: it is a folder, or its folder does not exist")
     if arguments.picture:
-        from pit_ref.reports.drawing import require_format
+        from pit_ref.pictures.picture import require_format
 
         require_format(arguments.picture)
     report = check(

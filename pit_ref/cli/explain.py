@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="stop a run after this many distinct questions (default: 100000)",
     )
-    add("-o", "--output", type=Path, metavar="FILE", help="also write a picture, .svg or .png")
+    add("-o", "--output", type=Path, metavar="FILE", help="also draw it, as .svg, .png or .pdf")
 
 
 def run(arguments: Namespace) -> int:
@@ -54,16 +54,16 @@ def run(arguments: Namespace) -> int:
         raise InputError(f"--max-tests must be at least 1, not {max_tests}")
 
     if arguments.output:
-        from pit_ref.reports import drawing
-        from pit_ref.reports.picture.panels import require_drawable
+        from pit_ref.pictures.arrangement import require_drawable
+        from pit_ref.pictures.picture import require_format
 
-        drawing.require_format(arguments.output)
+        require_format(arguments.output)
         require_writable(arguments.output)
         require_drawable(len(dag), dag.number_of_edges())
 
     explanation = Explanation(dag, algorithms, pair, max_tests)
     if arguments.output:
-        drawing.save(explanation.picture(), arguments.output)
+        explanation.picture().save(arguments.output)
     if subject.origin and arguments.order is None:
         print(f"Witness for {shown(subject.origin)}\n")
     print(explanation.text(arguments.all))

@@ -148,7 +148,7 @@ def _learn(arguments: Namespace) -> "Findings":
     if arguments.truth is not None:
         truth = _truth(arguments.truth, table.names)
     if any(format_of(path) in PICTURES for path in arguments.output):
-        from pit_ref.reports.picture.panels import require_drawable
+        from pit_ref.pictures.arrangement import require_drawable
 
         require_drawable(len(table.names))
     limits = "threads", "max_size", "max_sets", "seconds"

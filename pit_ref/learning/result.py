@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Any
 from pit_ref.errors import InputError
 from pit_ref.learning.trace import Step
 from pit_ref.sets import Graph, NodeSet, above, all_nodes, contains, members, size
+from pit_ref.wording import counted
 
 if TYPE_CHECKING:
     import networkx as nx
+
+    from pit_ref.pictures.picture import Picture
 
 Pair = tuple[Any, Any]
 
@@ -80,10 +83,24 @@ class Result:
             graph.add_edges_from([(a, b), (b, a)])
         return graph
 
-    def _repr_html_(self) -> str:
-        from pit_ref.reports.notebook import result_html
+    def picture(self) -> "Picture":
+        """The graph as a picture, with `save(path)` and `svg()`."""
+        from pit_ref.pictures.marking import graph_picture
 
-        return result_html(self)
+        title = f"Learned by {self.algorithm}"
+        return graph_picture(
+            self.to_networkx(), title, bool(self.cut_short), conflicts=self.conflicts
+        )
+
+    def _repr_html_(self) -> str:
+        from pit_ref.pictures.notebook import figure_html, text_html
+
+        summary = (
+            f"{self.algorithm}: {len(self.directed_edges):,} directed and "
+            f"{len(self.undirected_edges):,} undirected edges, "
+            f"{counted(len(self.conflicts), 'conflict')}, {counted(self.n_tests, 'test')}."
+        )
+        return figure_html(self.picture) + text_html([summary, *self.notes])
 
     def to_pgmpy(self) -> Any:
         """A `pgmpy.base.PDAG`."""

@@ -72,7 +72,7 @@ def test_printed_bpit_is_refuted(capfd):
         (["bad.py:f"], "import os; os._exit(3)", "status 3"),
         (["bad.py:f", "--patience", "0.05"], "while True: pass", "still loading"),
         (["pc", "--witness", "absent/w.json"], "", "cannot write"),
-        (["pc", "--picture", "w.gif"], "", ".svg or .png"),
+        (["pc", "--picture", "w.gif"], "", ".svg, .png or .pdf"),
     ],
 )
 def test_bad_input_is_named(words, source, message, capfd):

@@ -1,10 +1,12 @@
 """What the pictures show, read back from their SVG and their pixels."""
 
 import dataclasses
+import os
+import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
-import matplotlib
 import networkx as nx
 import numpy as np
 import pytest
@@ -12,8 +14,9 @@ from PIL import Image
 
 import pit_ref
 from pit_ref.cli.main import main
-from pit_ref.reports.drawing import draw_difference, draw_result, result_picture
-from pit_ref.reports.picture.marks import EdgeMark
+from pit_ref.pictures.marking import graph_picture
+from pit_ref.pictures.marks import EDGE_STYLES, EdgeMark
+from pit_ref.reports.drawing import draw_difference, draw_result
 
 README_PICTURE = Path(__file__).parents[2] / "docs" / "theorem-1-witness.svg"
 
@@ -24,10 +27,13 @@ def learned(dag):
 
 def contents(path):
     """For each panel, and then the legend, the (class, title) of everything in it."""
-    return [
-        {(group.get("class"), group.findtext("{*}title")) for group in part.findall(".//{*}g")}
-        for part in ElementTree.parse(path).findall("{*}g")
-    ]
+    panels, legend = {}, set()
+    for group in ElementTree.parse(path).findall(".//{*}g"):
+        role, _, panel = group.get("class").partition(" panel-")
+        if panel or role == "node legend":
+            things = panels.setdefault(panel, set()) if panel else legend
+            things.add((role, group.findtext("{*}title")))
+    return [*(panels[key] for key in sorted(panels)), legend]
 
 
 def of_kind(kind, things):
@@ -63,8 +69,33 @@ def test_a_difference_marks_each_fault():
 
 
 def test_faults_and_conflicts_differ_without_colour():
-    styles = [mark.value for mark in EdgeMark if mark is not EdgeMark.LINE]
-    assert len({(style.badge, style.pen.dashes, style.hollow) for style in styles}) == len(styles)
+    styles = [EDGE_STYLES[mark] for mark in EdgeMark if mark is not EdgeMark.LINE]
+    assert len({(style.badge, style.line, style.arrowhead) for style in styles}) == len(styles)
+
+
+def test_known_and_untested_edges_have_their_own_marks():
+    graph = nx.DiGraph(["AB", "BC", "CB"])
+    graph_picture(graph, "Title", known=["AB"], untested=["CB"]).save("graph.svg")
+    panel, legend = contents("graph.svg")
+    assert of_kind("edge", panel) == {("known", "A → B"), ("untested", "B – C")}
+    assert {title for _, title in legend} == {EdgeMark.KNOWN.value, EdgeMark.UNTESTED.value}
+
+
+def test_panels_share_one_layout(witness):
+    draw_difference(witness, nx.DiGraph([(5, 0), (6, 5), *((v, 3) for v in (1, 2, 4))]), "a.svg")
+    root = ElementTree.parse("a.svg")
+    left, right = (
+        np.array([(text.get("x"), text.get("y")) for text in root.findall(labels)], float)
+        for labels in (f".//*[@class='node plain panel-{i}']/{{*}}text" for i in (0, 1))
+    )
+    assert len(left) == 7
+    assert np.ptp(right - left, axis=0).max() < 0.05
+
+
+@pytest.mark.parametrize("name", [r"\N \G \l a\\", "<b>x</b>", "&amp; &#65; a--b", 'a\\"', "{a|b}"])
+def test_graphviz_reads_no_markup_in_a_name_or_title(name):
+    root = ElementTree.fromstring(graph_picture(nx.empty_graph([name], nx.DiGraph), name).svg())
+    assert [text.text for text in root.findall(".//{*}text")] == [name, "1 node, 0 edges", name]
 
 
 def test_names_stay_text(awkward):
@@ -73,18 +104,28 @@ def test_names_stay_text(awkward):
     names = {*list(awkward)[:7], r"bell\x07\n\ud800", "('a', 1)", ""}
     assert {title for _, title in of_kind("node", contents("graph.svg")[0])} == names
     tags = {element.tag.split("}")[1] for element in ElementTree.parse("graph.svg").iter()}
-    assert tags == {"svg", "g", "title", "rect", "text", "polyline", "polygon"}
+    assert tags == {"svg", "g", "title", "text", "path", "polygon"}
+    assert not ElementTree.parse("graph.svg").findall(".//*[@id]")
 
 
-def test_the_png_is_the_same_picture_whatever_the_settings(awkward):
-    result = learned(awkward)
-    draw_result(result, "plain.PNG")
-    with matplotlib.rc_context({"text.usetex": True, "font.size": 30, "font.style": "italic"}):
-        draw_result(result, "styled.png")
-    picture, image = result_picture(result), Image.open("plain.PNG")
-    assert image.size == (2 * picture.width, 2 * picture.height)
+def test_png_and_pdf_are_the_same_picture(awkward):
+    for path in ("graph.svg", "graph.PNG", "graph.pdf"):
+        draw_result(learned(awkward), path)
+    svg, image = ElementTree.parse("graph.svg").getroot(), Image.open("graph.PNG")
+    assert image.size == pytest.approx([2 * int(svg.get(k)) for k in ("width", "height")], abs=2)
     assert 0.005 < (np.asarray(image.convert("L")) < 100).mean() < 0.2
-    assert Path("plain.PNG").read_bytes() == Path("styled.png").read_bytes()
+    assert Path("graph.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it is about fontconfig")
+def test_a_machine_with_no_fonts_gets_letters_and_no_warning():
+    Path("none.conf").write_text("<fontconfig/>")
+    draw = "import networkx as n, pit_ref.reports.drawing as d; g = n.DiGraph(['AB']); "
+    draw += "d.draw_difference(g, g, 'a.pdf')"
+    bare = os.environ | {"FONTCONFIG_FILE": os.path.abspath("none.conf")}
+    run = subprocess.run([sys.executable, "-c", draw], env=bare, capture_output=True, check=True)
+    assert not run.stderr
+    assert b"DejaVuSans" in Path("a.pdf").read_bytes()
 
 
 def test_a_character_that_no_font_has_gets_a_notice(caplog):
@@ -92,11 +133,11 @@ def test_a_character_that_no_font_has_gets_a_notice(caplog):
     assert "No installed font" in caplog.text
 
 
-@pytest.mark.parametrize("path", ["graph.svg", "graph.png"])
+@pytest.mark.parametrize("path", ["graph.svg", "graph.png", "graph.pdf"])
 @pytest.mark.parametrize("n", [0, 1])
 def test_the_smallest_graphs_are_drawn(n, path):
     draw_difference(nx.empty_graph(n, nx.DiGraph), nx.empty_graph(n, nx.DiGraph), path)
-    assert Path(path).stat().st_size > 500
+    assert Path(path).stat().st_size > 300
 
 
 @pytest.mark.parametrize(
@@ -104,7 +145,7 @@ def test_the_smallest_graphs_are_drawn(n, path):
     [
         (nx.empty_graph(501, nx.DiGraph), "graph.svg", "501 nodes"),
         (nx.DiGraph(nx.complete_graph(46).edges), "graph.svg", "1,035 edges"),
-        (nx.DiGraph(["AB"]), "graph.pdf", ".svg or .png"),
+        (nx.DiGraph(["AB"]), "graph.gif", ".svg, .png or .pdf"),
         (nx.DiGraph(["AB"]), "missing/graph.svg", "cannot write"),
     ],
 )

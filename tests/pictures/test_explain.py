@@ -153,7 +153,7 @@ def test_a_run_that_would_explode_is_stopped(explain):
         (["A>B", "--order", "B"], "leaves out 'A'"),
         (["A>B", "--order", "B A B"], "'B' twice"),
         (["A>B", "--max-tests", "0"], "at least 1"),
-        (["A>B", "-o", "a.gif"], ".svg or .png"),
+        (["A>B", "-o", "a.gif"], ".svg, .png or .pdf"),
         (["A>B", "-o", "missing/a.svg"], "cannot write"),
         ([" ".join(f"{v}>{v + 1}" for v in range(999))], "499,500 questions"),
     ],

@@ -17,12 +17,12 @@ def titles(cell, role):
 
 def test_a_result_shows_its_graph(awkward):
     cell = displayed(pit_ref.learn(pit_ref.Oracle(awkward)))
-    assert titles(cell, "node plain") == list(awkward)
+    assert titles(cell, "node plain panel-0") == list(awkward)
     assert "7 directed and 1 undirected edges" in cell.findtext("pre")
 
 
 def test_a_result_too_large_to_draw_says_so(monkeypatch, witness):
-    monkeypatch.setattr("pit_ref.reports.picture.panels.MAX_NODES", 6)
+    monkeypatch.setattr("pit_ref.pictures.arrangement.MAX_NODES", 6)
     text = "".join(displayed(pit_ref.learn(pit_ref.Oracle(witness))).itertext())
     assert "too large to draw: 7 nodes" in text
     assert "7 directed" in text
@@ -31,7 +31,7 @@ def test_a_result_too_large_to_draw_says_so(monkeypatch, witness):
 def test_a_report_shows_its_counterexample():
     cell = displayed(pit_ref.check(lambda nodes, independent: nx.empty_graph(nodes, nx.DiGraph)))
     assert "refuted" in cell.findtext("pre")
-    assert len(titles(cell, "edge lost")) == 1
+    assert len(titles(cell, "edge lost panel-1")) == 1
 
 
 def test_a_report_of_a_crash_shows_the_message_as_text():
@@ -40,4 +40,4 @@ def test_a_report_of_a_crash_shows_the_message_as_text():
 
     cell = displayed(pit_ref.check(crashing))
     assert "<b>bold</b>" in cell.findtext("pre")
-    assert titles(cell, "panel") == ["Truth"]
+    assert titles(cell, "node title") == ["Truth"]

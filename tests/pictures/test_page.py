@@ -38,15 +38,16 @@ function measure(page) {
   const overflows = (frame, texts) => texts
     .filter(text => !within(text.getBoundingClientRect(), frame.getBoundingClientRect()))
     .map(text => text.textContent);
+  const nodes = all(".plain, .noted");
   all("details").forEach(details => details.open = true);
   document.querySelector("output").textContent = JSON.stringify({
     text: page.body.innerText,
     foreign: all("script, img, link, [src]").length,
     verdicts: all("tbody tr").map(row => row.querySelector(".verdict").textContent),
     pictures: all("svg").map(svg => svg.getBoundingClientRect().height),
-    labels: all(".node").map(node => all("text", node).map(text => text.textContent).join("")),
+    labels: nodes.map(node => all("text", node).map(text => text.textContent).join("")),
     overflowing: [
-      ...all(".node").flatMap(node => overflows(node.querySelector("rect"), all("text", node))),
+      ...nodes.flatMap(node => overflows(node.querySelector("path"), all("text", node))),
       ...all("svg").flatMap(svg => overflows(svg, all("text", svg))),
     ],
     deadLinks: all("a").map(a => a.hash.slice(1)).filter(id => !page.getElementById(id)),

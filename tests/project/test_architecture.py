@@ -28,9 +28,6 @@ LAYER_OF = {part: i for i, parts in enumerate(LAYERS) for part in parts}
 
 
 def imported_parts(node):
-    """Notebook hooks are exempt: IPython looks for them on the object that they display."""
-    if isinstance(node, ast.FunctionDef) and node.name.startswith("_repr_"):
-        return
     modules = []
     if isinstance(node, ast.Import):
         modules = [alias.name for alias in node.names]

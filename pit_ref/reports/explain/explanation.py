@@ -1,6 +1,7 @@
 """The sections put together, and the picture that goes with them."""
 
 from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING
 
 import networkx as nx
 
@@ -11,8 +12,10 @@ from pit_ref.reports.explain.prose import MOST_LINES, page
 from pit_ref.reports.explain.replay import MAX_TESTS, Replay
 from pit_ref.reports.explain.searches import notation_section
 from pit_ref.reports.explain.survival import survival_section
-from pit_ref.reports.picture.shapes import Picture
 from pit_ref.wording import counted
+
+if TYPE_CHECKING:
+    from pit_ref.pictures.picture import Picture
 
 
 class Explanation:
@@ -55,9 +58,9 @@ class Explanation:
             ]
         )
 
-    def picture(self) -> Picture:
+    def picture(self) -> "Picture":
         """The DAG beside the result of each run that finished, with the costs if none is wrong."""
-        from pit_ref.reports.drawing import difference_picture
+        from pit_ref.pictures.marking import difference_picture
 
         all_correct = not any(replay.faults for replay in self.replays)
         learned = {}

@@ -106,7 +106,7 @@ TEXTS: dict[str, Callable[[Findings], str]] = {
     ".gv": to_dot,
     ".graphml": to_graphml,
 }
-PICTURES = (".svg", ".png")
+PICTURES = (".svg", ".png", ".pdf")
 
 
 def format_of(path: Path) -> str:

@@ -14,7 +14,6 @@ from pit_ref.harness.outcome import Outcome
 from pit_ref.reports.explain.explanation import Explanation
 from pit_ref.reports.explain.subject import algorithms_in
 from pit_ref.reports.ledger import NOT_RECHECKED, summary
-from pit_ref.reports.picture.svg import to_svg
 
 
 def write_page(path: Path, outcomes: Sequence[Outcome], settings: Mapping[str, Any]) -> None:
@@ -46,7 +45,7 @@ def _exhibit(claim: dict[str, Any]) -> dict[str, Any]:
         try:
             explanation = Explanation(graph_from_json(example), algorithms)
             exhibit["trace"] = explanation.text() if algorithms else None
-            exhibit["svg"] = to_svg(explanation.picture())
+            exhibit["svg"] = explanation.picture().svg()
         except InputError as error:
             exhibit["omitted"] = str(error)
     return exhibit

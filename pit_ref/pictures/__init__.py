@@ -1,0 +1,1 @@
+"""Graphs as SVG, PNG and PDF, laid out and painted by Graphviz."""

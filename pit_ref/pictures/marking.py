@@ -1,0 +1,75 @@
+"""What a picture says: which mark each node and edge gets. An undirected edge is both arcs."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+
+import networkx as nx
+
+from pit_ref.graphs.comparison import Link, flaws, identifiable, links
+from pit_ref.pictures.arrangement import require_drawable
+from pit_ref.pictures.marks import EdgeMark, NodeMark
+from pit_ref.pictures.panels import Panel, compose
+from pit_ref.pictures.picture import Picture
+from pit_ref.wording import counted, shown
+
+Pairs = Iterable[tuple[Hashable, Hashable]]
+
+
+def graph_picture(
+    graph: nx.DiGraph,
+    title: str,
+    cut_short: bool = False,
+    *,
+    known: Pairs = (),
+    conflicts: Pairs = (),
+    untested: Pairs = (),
+) -> Picture:
+    """One graph. An edge that is in several of the lists takes the mark of the last.
+
+    >>> "2 nodes, 1 edge" in graph_picture(nx.DiGraph(["AB"]), "Example").svg()
+    True
+    """
+    listed = {EdgeMark.KNOWN: known, EdgeMark.CONFLICT: conflicts, EdgeMark.UNTESTED: untested}
+    special = {frozenset(pair): mark for mark, pairs in listed.items() for pair in pairs}
+    edges = {link: special.get(frozenset(link[:2]), _plain(link)) for link in links(graph)}
+    note = _size(len(graph), len(edges)) + ("; cut short" if cut_short else "")
+    return compose([Panel(shown(title), note, dict.fromkeys(graph, NodeMark.PLAIN), edges)])
+
+
+def difference_picture(
+    truth: nx.DiGraph, learned: Mapping[str, nx.DiGraph], noted: Iterable[Hashable] = ()
+) -> Picture:
+    """The truth, then each learned graph under its title. The `noted` nodes stand out in all.
+
+    >>> "1 lost edge" in difference_picture(nx.DiGraph(["AB"]), {"Mine": nx.DiGraph()}).svg()
+    True
+    """
+    edges = {link: _plain(link) for link in links(truth)}
+    require_drawable(len(truth), len(edges))
+    nodes = dict.fromkeys(truth, NodeMark.PLAIN) | dict.fromkeys(noted, NodeMark.NOTED)
+    expected = identifiable(truth)
+    for link in edges:
+        if learned and link.directed and expected.has_edge(link.b, link.a):
+            edges[link] = EdgeMark.REVERSIBLE
+    others = [_learned_panel(title, expected, graph, nodes) for title, graph in learned.items()]
+    return compose([Panel("Truth", _size(len(truth), len(edges)), nodes, edges), *others])
+
+
+def _learned_panel(
+    title: str, expected: nx.DiGraph, learned: nx.DiGraph, nodes: dict[Hashable, NodeMark]
+) -> Panel:
+    wrong_edges = {link: EdgeMark[flaw.name] for link, flaw in flaws(expected, learned).items()}
+    wrong_nodes = {name: NodeMark.LOST for name in expected if name not in learned}
+    wrong_nodes |= {name: NodeMark.FALSE for name in learned if name not in expected}
+    faults = Counter([*wrong_edges.values(), *wrong_nodes.values()])
+    note = ", ".join(counted(count, mark.value) for mark, count in faults.items()) or "correct"
+    edges = {link: _plain(link) for link in links(learned)}
+    return Panel(shown(title), note, nodes | wrong_nodes, edges | wrong_edges)
+
+
+def _plain(link: Link) -> EdgeMark:
+    return EdgeMark.ARROW if link.directed else EdgeMark.LINE
+
+
+def _size(n_nodes: int, n_edges: int) -> str:
+    return f"{counted(n_nodes, 'node')}, {counted(n_edges, 'edge')}"

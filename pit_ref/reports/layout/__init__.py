@@ -1,1 +1,0 @@
-"""A layered layout (Sugiyama, Tagawa and Toda 1981): layers, order, places, then routes."""

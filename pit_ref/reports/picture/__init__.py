@@ -1,1 +1,0 @@
-"""Graphs as shapes, and shapes as SVG or PNG."""

@@ -164,7 +164,7 @@ def test_bad_truth(pit, text, message):
         ("data.csv --decimal x", "decimal mark"),
         ("data.csv --encoding x", "unknown encoding"),
         ("data.csv --columns Z*", "no column is named 'Z*'"),
-        ("absent.csv -o out.pdf", ".graphml"),
+        ("absent.csv -o out.gif", ".graphml"),
         ("absent.csv -o absent/out.json", "cannot write"),
     ],
 )

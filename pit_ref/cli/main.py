@@ -1,6 +1,7 @@
 """The entry point. Only the chosen subcommand is imported, so help appears at once."""
 
 import argparse
+import errno
 import io
 import logging
 import os
@@ -22,6 +23,9 @@ COMMANDS = {
 EXIT_STATUS = """exit status: 0 as expected; 1 a verdict differs from the recorded one, or a checked
 learner is wrong; 2 bad input, or a budget too short for a check"""
 
+# A full disk or quota, a file at its size limit, a descriptor not open for writing
+WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF)
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
@@ -32,10 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     log.setLevel(logging.INFO)
     log.addHandler(notices)
     try:
-        arguments = _parser(words[0] if words else None).parse_args(words)
-        status = arguments.run(arguments)
-        sys.stdout.flush()
-        return status
+        return _run(words)
     except InputError as error:
         print(f"pit: {error}", file=sys.stderr)
         return 2
@@ -43,10 +44,33 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("pit: interrupted", file=sys.stderr)
         return 130
     except BrokenPipeError:  # The reader, such as `head`, has had enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 141
+    except OSError as error:
+        if error.errno not in WRITE_FAILURES:
+            raise
+        print(
+            f"pit: cannot write {error.filename or 'the output'}: {error.strerror}", file=sys.stderr
+        )
+        _drop_output()
+        return 2
     finally:
         log.removeHandler(notices)
+
+
+def _run(words: list[str]) -> int:
+    if sys.stdout is None:
+        raise InputError("cannot write the output: standard output is closed")
+    try:
+        arguments = _parser(words[0] if words else None).parse_args(words)
+        return arguments.run(arguments)
+    finally:
+        sys.stdout.flush()
+
+
+def _drop_output() -> None:
+    """Or Python would try again at exit to write what is left, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:

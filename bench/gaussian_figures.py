@@ -11,7 +11,7 @@ from scipy.stats import gmean
 
 import pit_ref
 from bench.simulated import gaussian_sample, random_network, with_gaps
-from pit_ref.experiments.gaussian import skewed
+from pit_ref.experiments.gaussian_network import skewed
 from pit_ref.experiments.metrics import compare
 from pit_ref.experiments.networks import load_network
 from pit_ref.independence.data import DataTest

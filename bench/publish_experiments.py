@@ -12,9 +12,9 @@ from pathlib import Path
 import pandas as pd
 
 from pit_ref.files import replacing
-from pit_ref.reports.bench.claims import against_pc, recomputed, verdicts
-from pit_ref.reports.bench.report import by_size, write_csv, write_plots
-from pit_ref.reports.bench.tables import LEGEND, by_network, summary
+from pit_ref.reports.bench.folder import by_size, write_csv, write_plots
+from pit_ref.reports.bench.measure_tables import LEGEND, by_network, summary
+from pit_ref.reports.bench.verdict_tables import against_pc, recomputed, verdicts
 
 DOCS = Path(__file__).parents[1] / "docs"
 SLOT = re.compile(r"(<!-- table: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pit_ref.experiments.gaussian import Equation, GaussianNetwork
+from pit_ref.experiments.gaussian_network import Equation, GaussianNetwork
 
 SHAPES = [(1000, 2000), (100, 1000), (100, 10_000)]  # Columns and rows
 

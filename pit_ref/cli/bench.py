@@ -73,7 +73,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from pit_ref.experiments.grid import Grid, run_grid
-    from pit_ref.reports.bench.report import overview, write_report
+    from pit_ref.reports.bench.folder import overview, write_report
 
     if arguments.full and arguments.networks:
         raise InputError("--full means the paper's 16 networks: give it or a NETWORK, not both")

@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 # A run's status
 FINISHED, TIME_LIMIT, MEMORY_LIMIT, CRASHED = "finished", "time limit", "memory limit", "crashed"
 
-Run = dict[str, Any]  # The status, time and scores of one method on one sample
+Measurement = dict[str, Any]  # The status, time and scores of one method on one sample
 
 
 class Cell(NamedTuple):
@@ -30,7 +30,7 @@ class Cell(NamedTuple):
     limit: float  # Seconds
     code: str  # `code_version()` where the grid was planned
 
-    def wants_more(self, runs: list[Run]) -> bool:
+    def wants_more(self, runs: list[Measurement]) -> bool:
         """Whether a further repeat is due and, at the pace so far, would fit the time limit."""
         if not runs:
             return True
@@ -65,7 +65,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def load(self, cell: Cell) -> list[Run]:
+    def load(self, cell: Cell) -> list[Measurement]:
         """Its usable runs. One that crashed, or was stopped by a shorter limit, is tried again."""
         try:
             runs = json.loads(self._path(cell).read_bytes())["runs"]
@@ -78,7 +78,7 @@ class Store:
             and (run["status"] != TIME_LIMIT or run["seconds"] >= cell.limit)
         ]
 
-    def save(self, cell: Cell, runs: list[Run]) -> None:
+    def save(self, cell: Cell, runs: list[Measurement]) -> None:
         with replacing(self._path(cell)) as draft:
             draft.write_text(json.dumps({**_identity(cell), "runs": runs}), encoding="utf-8")
 

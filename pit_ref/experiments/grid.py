@@ -15,8 +15,8 @@ from tqdm import tqdm
 from pit_ref.cluster import completed
 from pit_ref.compiling.jit import CORES
 from pit_ref.errors import InputError, require_choice
-from pit_ref.experiments.cells import FORMAT_VERSION, Cell, Run, Store, code_version
-from pit_ref.experiments.gaussian import GaussianNetwork
+from pit_ref.experiments.cells import FORMAT_VERSION, Cell, Measurement, Store, code_version
+from pit_ref.experiments.gaussian_network import GaussianNetwork
 from pit_ref.experiments.growth import family_members
 from pit_ref.experiments.methods import (
     DISCRETE_METHODS,
@@ -142,5 +142,5 @@ def _place(cell: Cell) -> tuple[str, str, int, int, str]:
     return cell.source, cell.network.name, len(cell.network.dag), cell.rows, cell.method
 
 
-def _row(cell: Cell, run: Run) -> Run:
+def _row(cell: Cell, run: Measurement) -> Measurement:
     return dict(zip(COLUMNS, (FORMAT_VERSION, *_place(cell)), strict=False)) | run

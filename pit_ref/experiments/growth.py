@@ -8,29 +8,29 @@ import networkx as nx
 from pit_ref.graphs.dag import Dag, Edge
 
 
-class Family(NamedTuple):
+class GrowthCurve(NamedTuple):
     edges: Callable[[int], Iterable[Edge]]  # On n nodes. A hub or root comes last, the worst order.
     sizes: tuple[int, ...]
     bounds: dict[str, str]  # Table 1's entries
 
 
 FAMILIES = {
-    "bounded degree": Family(
+    "bounded degree": GrowthCurve(
         lambda n: ((v + step, v) for step in (1, 2) for v in range(n - step)),
         (6, 9, 14, 24, 40, 60),
         {"pc": "N^{d+2}", "pit": "N^{s+2}"},
     ),
-    "star": Family(
+    "star": GrowthCurve(
         lambda n: ((leaf, n - 1) for leaf in range(n - 1)),
         (4, 6, 8, 10, 13, 16),
         {"pc": "2^{N-1}", "pit": "N^2"},
     ),
-    "naive Bayes": Family(
+    "naive Bayes": GrowthCurve(
         lambda n: ((n - 1, leaf) for leaf in range(n - 1)),
         (4, 6, 8, 10, 13, 16),
         {"pc": "2^{N-1}", "pit": "N^3"},
     ),
-    "forest": Family(
+    "forest": GrowthCurve(
         lambda n: ((n - 1 - (v - 1) // 8, n - 1 - v) for v in range(1, n)),
         (6, 9, 14, 24, 40, 60),
         {"pc": "N^{d+2}", "pit": "N^3"},

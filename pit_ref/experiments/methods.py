@@ -39,7 +39,7 @@ class PaperTest(DataTest):
         return Screened.around(self.family.insistent_tester(), self.originals)
 
 
-class Learner(NamedTuple):
+class PaperMethod(NamedTuple):
     """One of our algorithms as the paper runs it, or with no name, `learn` as it comes."""
 
     algorithm: str | None
@@ -97,9 +97,9 @@ class Continuous(NamedTuple):
 
 ORACLE_METHODS = ("pc", "pc-stable", "pit", "bpit-printed", "opt-bpit-printed", "bpit", "opt-bpit")
 
-DISCRETE_METHODS: dict[str, Learner | LocalSearch] = {
-    **{name: Learner(name) for name in ORACLE_METHODS},
-    "defaults": Learner(None),
+DISCRETE_METHODS: dict[str, PaperMethod | LocalSearch] = {
+    **{name: PaperMethod(name) for name in ORACLE_METHODS},
+    "defaults": PaperMethod(None),
     "hill-climbing": LocalSearch(tabu=False),
     "tabu": LocalSearch(tabu=True),
 }

@@ -11,7 +11,7 @@ import pandas as pd
 
 from pit_ref.decoding import text_of
 from pit_ref.errors import InputError
-from pit_ref.experiments.gaussian import GaussianNetwork
+from pit_ref.experiments.gaussian_network import GaussianNetwork
 from pit_ref.graphs.reading.bif import Variable, dag_of, parse_bif
 
 INSTALL = "pip install 'pit-ref[bench]'"

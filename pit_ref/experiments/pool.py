@@ -10,9 +10,9 @@ import threading
 from typing import Any
 
 from pit_ref.errors import InputError
-from pit_ref.experiments.cells import CRASHED, TIME_LIMIT, Cell, Run
+from pit_ref.experiments.cells import CRASHED, TIME_LIMIT, Cell, Measurement
 
-Job = tuple[Cell, list[Run]]  # A cell and its runs so far
+Job = tuple[Cell, list[Measurement]]  # A cell and its runs so far
 
 _COMMAND = [sys.executable, "-P", "-m", "pit_ref.experiments.worker"]
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
@@ -40,7 +40,7 @@ class Pool:
             for process in self._processes.values():
                 _end(process)
 
-    def _run(self, cell: Cell, seed: int) -> Run:
+    def _run(self, cell: Cell, seed: int) -> Measurement:
         process = self._process()
         with contextlib.suppress(BrokenPipeError):  # Then there is no answer either.
             pickle.dump((cell, seed), process.stdin)

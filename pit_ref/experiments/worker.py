@@ -21,7 +21,7 @@ from pit_ref.experiments.cells import (
     MEMORY_LIMIT,
     TIME_LIMIT,
     Cell,
-    Run,
+    Measurement,
     code_version,
 )
 from pit_ref.experiments.methods import METHODS, LocalSearch
@@ -55,7 +55,7 @@ def serve() -> None:
         print(json.dumps(answer), file=answers, flush=True)
 
 
-def _measure(cell: Cell, seed: int, answers: TextIO) -> Run:
+def _measure(cell: Cell, seed: int, answers: TextIO) -> Measurement:
     network = cell.network
     data = network.sample(cell.rows, seed) if cell.rows else Oracle(network.dag)
     learned, seconds = _timed(cell, data, answers)
@@ -85,7 +85,7 @@ def _timed(cell: Cell, data: Any, answers: TextIO) -> tuple[Any, float]:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _effort(result: Result) -> Run:
+def _effort(result: Result) -> Measurement:
     if "exact_fits" in result.settings:
         return {name: result.settings[name] for name in ("exact_fits", "score_gain")}
     sizes = result.tests_by_size or [0]

@@ -6,7 +6,7 @@ import pytest
 from bench.publish_experiments import filled
 from pit_ref.cli.main import main
 from pit_ref.experiments.grid import COLUMNS
-from pit_ref.reports.bench.report import write_report
+from pit_ref.reports.bench.folder import write_report
 
 DOCS = Path(__file__).parents[2] / "docs"
 SHIPPED = DOCS / "results/experiments.csv"

@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
+from pit_ref.experiments.aggregates import cells_of
 from pit_ref.experiments.cells import FINISHED, TIME_LIMIT
 from pit_ref.experiments.growth import FAMILIES
 from pit_ref.experiments.methods import METHODS
-from pit_ref.experiments.summary import cells_of
-from pit_ref.reports.bench.claims import setting
+from pit_ref.reports.bench.verdict_tables import setting
 from pit_ref.wording import shown
 
 # A full grid shows these. The others would hide behind their near twins.

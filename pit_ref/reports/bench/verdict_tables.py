@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from pit_ref.experiments.summary import paper_runs
-from pit_ref.experiments.verdicts import CLAIMS, Contest, contest
+from pit_ref.experiments.aggregates import paper_runs
+from pit_ref.experiments.contests import CLAIMS, Contest, contest
 from pit_ref.reports.bench.markdown import figure, literal, table
 
 _CONTEST = ["Better / equal / worse", "Ratio", "Wilcoxon p"]

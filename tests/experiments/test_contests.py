@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from pit_ref.experiments.summary import paired, paper_runs
-from pit_ref.experiments.verdicts import (
+from pit_ref.experiments.aggregates import paired, paper_runs
+from pit_ref.experiments.contests import (
     always_much_better,
     better,
     contest,

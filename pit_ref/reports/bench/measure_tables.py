@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 from scipy.stats import gmean
 
+from pit_ref.experiments.aggregates import cells_of, paper_runs
 from pit_ref.experiments.cells import FINISHED, TIME_LIMIT
-from pit_ref.experiments.summary import cells_of, paper_runs
 from pit_ref.reports.bench.markdown import figure, literal, table
 
 LEGEND = (

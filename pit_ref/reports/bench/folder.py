@@ -5,9 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from pit_ref.files import replacing
-from pit_ref.reports.bench.claims import against_pc, setting, verdicts
+from pit_ref.reports.bench.measure_tables import LEGEND, by_network, summary
 from pit_ref.reports.bench.plots import plots
-from pit_ref.reports.bench.tables import LEGEND, by_network, summary
+from pit_ref.reports.bench.verdict_tables import against_pc, setting, verdicts
 
 MEASURES = {
     "seconds": "Seconds",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 from scipy import stats
 
-from pit_ref.experiments.summary import paired
+from pit_ref.experiments.aggregates import paired
 
 SIGNIFICANCE = 0.05
 FEWEST_NETWORKS = 6  # With fewer, no outcome of the test is significant.

@@ -1,20 +1,23 @@
 """From the user's data and choice of columns to a `Table`."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from typing import Any
 
 import numpy as np
 
 from pit_ref.errors import InputError
+from pit_ref.tables.counts import labels_rows, likely_counts, repeated, repeats_in
 from pit_ref.tables.frames import raw_table
 from pit_ref.tables.inference import CATEGORICAL, CONTINUOUS, TypedColumn, infer
-from pit_ref.tables.raw import MAX_LEVELS, BadCell, RawTable, Unusable
+from pit_ref.tables.matrices import is_matrix
+from pit_ref.tables.raw import MAX_LEVELS, BadCell, RawColumn, RawTable, Unusable
+from pit_ref.tables.selection import Names, as_list, known, require_shape, selected
 from pit_ref.tables.spelling import Spelling
 from pit_ref.tables.table import Table
-from pit_ref.wording import some
+from pit_ref.wording import counted, some
 
-Names = Iterable[Hashable] | str
+# A column is nearly empty with fewer values than this, and under this share of the fullest one's.
+FEWEST_VALUES, SMALLEST_SHARE = 20, 0.25
 
 
 def as_table(
@@ -26,6 +29,7 @@ def as_table(
     drop: Names = (),
     missing: Iterable[object] | str = (),
     decimal: str | None = None,
+    counts: Hashable | None = None,
 ) -> Table:
     """Give each column of a frame or a 2-D array its type, or set it aside.
 
@@ -33,76 +37,97 @@ def as_table(
     columns, drop: the columns to use, in this order, and those to leave out.
     missing: further values that mean "missing", such as -999.
     decimal: "." or ",", for numbers stored as text that could be read either way.
+    counts: a column that says how many observations each row stands for.
+
+    >>> table = as_table({"smokes": ["no", "yes"], "Freq": [3, 1]}, counts="Freq")
+    >>> table.names, table.columns[0].tolist()
+    (('smokes',), [0, 0, 0, 1])
     """
     if isinstance(data, Table):
-        if categorical or continuous or columns or drop or missing or decimal:
+        if categorical or continuous or columns or drop or missing or decimal or counts is not None:
             raise InputError("a Table has its columns and types already")
         return data
     raw = raw_table(data)
-    _require_shape(raw)
+    require_shape(raw)
+    spelling = Spelling.of(as_list(missing), decimal)
+    if is_matrix(raw, spelling):
+        raise InputError(
+            "this is a correlation or covariance matrix, not observations: give the number of "
+            "rows that it was computed from, with --rows N or rows=N"
+        )
     position = {name: i for i, name in enumerate(raw.names)}
     wanted = _wanted_types(position, categorical, continuous)
-    dropped = set(_known(position, drop))
-    chosen = raw.names if columns is None else dict.fromkeys(_known(position, columns))
-    spelling = Spelling.of(_listed(missing), decimal)
+    repeats = None
+    if counts is not None:
+        known(position, [counts])
+        column = _typed(raw, counts, raw.take(position[counts]), CONTINUOUS, spelling)
+        assert isinstance(column, TypedColumn)
+        repeats = repeats_in(raw, counts, column.values)
 
-    kept: dict[Hashable, TypedColumn] = {}
-    set_aside = {}
-    for name in chosen:
-        if name not in dropped:
-            column = _typed(raw, position[name], wanted.get(name), spelling)
-            if isinstance(column, Unusable):
-                set_aside[name] = column.reason
-            else:
-                kept[name] = column
+    typed = {
+        name: _typed(raw, name, raw.take(position[name]), wanted.get(name), spelling, repeats)
+        for name in selected(position, columns, drop)
+        if counts is None or name != counts
+    }
+    typed |= _nearly_empty(typed, wanted)
+    kept = {name: column for name, column in typed.items() if isinstance(column, TypedColumn)}
+    set_aside = {name: c.reason for name, c in typed.items() if isinstance(c, Unusable)}
+    if counts is None and kept and (name := likely_counts(kept)) not in (None, *wanted):
+        raise InputError(
+            f"column {name!r} looks like the counts of a frequency table: use --counts {name} "
+            f"or counts={name!r}; or if it is a variable, give its type, as in --continuous {name}"
+        )
     return _assembled(raw, kept, set_aside)
 
 
-def _require_shape(raw: RawTable) -> None:
-    if not len(raw.names):
-        raise InputError("the table has no columns")
-    if raw.n_rows < 2:
-        raise InputError(f"the table has {'only one row' if raw.n_rows else 'no rows'} of data")
-    if len(set(raw.names)) < len(raw.names):
-        name = next(name for name, count in Counter(raw.names).items() if count > 1)
-        first, second, *_ = (i + 1 for i, other in enumerate(raw.names) if other == name)
-        raise InputError(f"columns {first} and {second} are both named {name!r}")
-
-
-def _listed(names: Any) -> list[Any]:
-    return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
-
-
-def _known(position: dict[Hashable, int], names: Names) -> list[Hashable]:
-    listed = _listed(names)
-    for name in listed:
-        if name not in position:
-            raise InputError(f"no column is named {name!r}; there are {some(list(position), 40)}")
-    return listed
-
-
 def _wanted_types(
-    position: dict[Hashable, int], categorical: Names, continuous: Names
+    present: Collection[Hashable], categorical: Names, continuous: Names
 ) -> dict[Hashable, str]:
-    wanted = dict.fromkeys(_known(position, categorical), CATEGORICAL)
-    for name in _known(position, continuous):
+    wanted = dict.fromkeys(known(present, categorical), CATEGORICAL)
+    for name in known(present, continuous):
         if wanted.setdefault(name, CONTINUOUS) != CONTINUOUS:
             raise InputError(f"column {name!r} cannot be both categorical and continuous")
     return wanted
 
 
-def _typed(raw: RawTable, i: int, wanted: str | None, spelling: Spelling) -> TypedColumn | Unusable:
-    name = raw.names[i]
+def _typed(
+    raw: RawTable,
+    name: Hashable,
+    cells: RawColumn,
+    wanted: str | None,
+    spelling: Spelling,
+    repeats: np.ndarray | None = None,
+) -> TypedColumn | Unusable:
     try:
-        column = infer(name, raw.take(i), wanted, spelling)
+        column = infer(name, cells, wanted, spelling)
     except BadCell as bad:
         raise InputError(f"{raw.place(name, bad.row)}: {bad.problem}") from None
+    # With counts, the type is that in the full table, where a row number would no longer show.
+    if repeats is not None and not (isinstance(column, Unusable) and labels_rows(cells, repeats)):
+        return _typed(raw, name, repeated(cells, repeats), wanted, spelling)
     if isinstance(column, Unusable):
         if wanted:
             raise InputError(f"column {name!r} cannot be {wanted}: it holds {column.reason}")
     elif column.levels > MAX_LEVELS:
         raise InputError(f"column {name!r} is past the limit of {MAX_LEVELS:,} categories")
     return column
+
+
+def _nearly_empty(
+    typed: dict[Hashable, TypedColumn | Unusable], declared: Collection[Hashable]
+) -> dict[Hashable, Unusable]:
+    """No test could part such a column from any other."""
+    n_values = {
+        name: int(_filled(column.values).sum()) if column.gaps else len(column.values)
+        for name, column in typed.items()
+        if isinstance(column, TypedColumn)
+    }
+    enough = min(FEWEST_VALUES, SMALLEST_SHARE * max(n_values.values(), default=0))
+    return {
+        name: Unusable(f"only {counted(n, 'value')}")
+        for name, n in n_values.items()
+        if n < enough and name not in declared
+    }
 
 
 def _assembled(
@@ -127,15 +152,20 @@ def _assembled(
         values = _without_empty_rows(values)
     levels = tuple(column.levels for column in columns)
     numbers = tuple(column.numbers for column in columns)
-    return Table(tuple(kept), values, levels, numbers, len(values[0]), set_aside, notes)
+    unused = tuple(name for name in raw.names if name not in kept)
+    return Table(tuple(kept), values, levels, numbers, len(values[0]), set_aside, notes, unused)
 
 
 def _without_empty_rows(columns: tuple[np.ndarray, ...]) -> tuple[np.ndarray, ...]:
     filled = np.zeros(len(columns[0]), bool)
     for values in columns:
-        filled |= ~np.isnan(values) if values.dtype.kind == "f" else values >= 0
+        filled |= _filled(values)
     n_filled = int(filled.sum())
     if n_filled < 2:
         raise InputError("the table has only one row of data")
     rows = slice(n_filled) if filled[:n_filled].all() else filled  # A slice makes no copy.
     return tuple(values[rows] for values in columns)
+
+
+def _filled(values: np.ndarray) -> np.ndarray:
+    return ~np.isnan(values) if values.dtype.kind == "f" else values >= 0

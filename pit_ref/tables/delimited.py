@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Iterator
 from itertools import chain
-from typing import Any, TextIO
+from typing import Any
 
 import pyarrow as pa
 from pyarrow import csv
 
+from pit_ref.decoding import MAX_TEXT, TextReader
 from pit_ref.errors import InputError
 from pit_ref.tables.dialect import (
     Dialect,
@@ -17,6 +18,7 @@ from pit_ref.tables.dialect import (
 from pit_ref.tables.gathering import Gatherer
 from pit_ref.tables.raw import Labelled, RawColumn, RawTable, require_size
 from pit_ref.tables.spelling import Spelling
+from pit_ref.tables.triangles import is_triangle, squared, stated_rows
 
 PIECE = 1 << 20  # Characters, or in a wide table...
 PIECE_PER_COLUMN = 1 << 11  # ...this many a column, to spread the cost of visiting each
@@ -26,17 +28,20 @@ _TOTAL = re.compile(r"(grand\s)?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
 def read_delimited(
-    stream: TextIO,
+    reader: TextReader,
     separator: str | None,
     header: int | None,
     spelling: Spelling,
     as_text: Collection[Any],
 ) -> RawTable:
-    """The stream decodes with surrogateescape. Columns in `as_text` keep their spelling."""
-    text = _Text(stream)
-    start = text.read(PIECE).removeprefix("\ufeff")
+    """Columns in `as_text` keep their spelling."""
+    text = _Text(reader)
+    start = text.read(PIECE)
     if re.match(r'\s*(\[\s*)?\{\s*"', start):
         raise InputError("this is JSON: save the table as CSV, Parquet or Excel")
+    sample_size = stated_rows(start)
+    if is_triangle(start):
+        start, separator = squared(start + text.read(MAX_TEXT)), "\t"
     dialect = find_dialect(start, separator, header)
     require_size(0, len(dialect.names))
     names = [name or f"Unnamed: {i}" for i, name in enumerate(dialect.names)]
@@ -51,36 +56,36 @@ def read_delimited(
     columns = [gatherer.column() for gatherer in gatherers]
     kept = [i for i, column in enumerate(columns) if dialect.names[i] or not _is_blank(column)]
     names, columns = [names[i] for i in kept], [columns[i] for i in kept]
-    if header is None:
+    if header is None and dialect.has_names:
         _require_real_names(names, columns, dialect.first_row - 1)
-    return RawTable(names, columns, parser.n_rows, parser.notes, dialect.first_row, parser.skipped)
+    notes = [*reader.notes, *parser.notes]
+    if header is None and not dialect.has_names:
+        notes.append("The first row holds values, so the columns are named X1, X2 and so on.")
+    return RawTable(
+        names, columns, parser.n_rows, notes, dialect.first_row, parser.skipped, sample_size
+    )
 
 
 class _Text:
-    """Hands out whole rows, and refuses what is not text."""
+    """Hands out whole rows."""
 
-    def __init__(self, stream: TextIO) -> None:
-        self._stream, self._lines, self.ended = stream, 0, False
+    def __init__(self, reader: TextReader) -> None:
+        self._reader, self._rest = reader, ""
+
+    @property
+    def ended(self) -> bool:
+        return self._reader.ended and not self._rest
 
     def read(self, size: int) -> str:
-        piece = self._stream.read(size)
-        self.ended = len(piece) < size
-        rest = self._stream.readline(MAX_ROW_LENGTH)
-        piece += rest
-        if "\0" in piece:
-            raise InputError(
-                f"line {self._line_at(piece, piece.index(chr(0)))} holds a zero byte, so this is "
-                "a binary file, not a table (for UTF-16 text, use --encoding utf-16)"
-            )
-        if not piece.isascii() and (byte := re.search("[\udc80-\udcff]", piece)):
-            raise InputError(
-                f"line {self._line_at(piece, byte.start())} is not {self._stream.encoding} text: "
-                "the file is binary, or needs an --encoding such as cp1252"
-            )
-        if len(rest) == MAX_ROW_LENGTH:
-            line = self._line_at(piece, len(piece))
-            raise InputError(f"line {line} is past the limit of {MAX_ROW_LENGTH:,} characters")
-        self._lines += piece.count("\n")
+        """At least so many characters, to the end of a line."""
+        text = self._rest
+        while not (end := text.find("\n", size) + 1) and not self._reader.ended:
+            if len(text) - size > MAX_ROW_LENGTH:
+                line = self._reader.n_lines + 1
+                raise InputError(f"line {line} is past the limit of {MAX_ROW_LENGTH:,} characters")
+            text += self._reader.read(size)
+        end = len(text) if self._reader.ended else end
+        piece, self._rest = text[:end], text[end:]
         return piece
 
     def pieces(self, first: str, dialect: Dialect) -> Iterator[str]:
@@ -96,11 +101,8 @@ class _Text:
             elif len(piece) - opened > MAX_ROW_LENGTH:
                 break
         if carried:
-            line = self._lines - carried.count("\n", opened) + 1
+            line = self._reader.n_lines - (carried + self._rest).count("\n", opened) + 1
             raise InputError(f"line {line} opens a quote that is never closed")
-
-    def _line_at(self, piece: str, position: int) -> int:
-        return self._lines + piece.count("\n", 0, position) + 1
 
 
 def _closed_quotes(separator: str) -> re.Pattern[str]:
@@ -125,7 +127,8 @@ class _Parser:
         self.skipped: list[int] = []
         self.notes: list[str] = []
         if dialect.titles:
-            self.notes.append(f"The text above row {dialect.first_row - 1} was read as a title.")
+            top = dialect.first_row - dialect.has_names
+            self.notes.append(f"The text above row {top} was read as a title.")
 
     def parse(self, piece: str, is_last: bool) -> list[pa.ChunkedArray]:
         data = (self._without_totals(piece) if is_last else piece).encode()
@@ -185,7 +188,9 @@ def _require_real_names(names: list[str], columns: list[RawColumn], at: int) -> 
     recurring = [
         name
         for name, column in zip(names, columns, strict=True)
-        if isinstance(column, Labelled) and name in column.labels and not name.isdecimal()
+        if isinstance(column, Labelled)
+        and name in map(str.strip, column.labels)
+        and not name.isdecimal()
     ]
     if 2 * len(recurring) > len(names):
         raise InputError(

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from pit_ref.errors import InputError
-from pit_ref.tables.spelling import MARKERS, SIGNS, is_finite_number
+from pit_ref.tables.spelling import MARKERS, SIGNS, is_date, is_finite_number
 
 SPACES = " "  # As a separator: any run of spaces and tabs
 SEPARATORS = ("\t", ";", "|", ",")  # A tie goes to the first: commas are often decimal marks.
@@ -23,7 +23,8 @@ class Dialect(NamedTuple):
     names: list[str]  # "" where the header has no name
     first_row: int  # Of data, counting from 1
     titles: int  # Rows with text above the header
-    padded: bool = False  # A space comes between a separator and a quote.
+    padded: bool  # A space comes between a separator and a quote.
+    has_names: bool
 
     def tidied(self, text: str) -> str:
         """Arrow would take each space for a separator, and a quote after a space for text."""
@@ -43,13 +44,10 @@ def find_dialect(start: str, separator: str | None, header: int | None) -> Diale
     top = header - 1 if header else _first_full_row(rows)
     titles = sum(map(any, rows[:top]))
     padded = start.count(f'{separator} "') > start.count(f'{separator}"')
-    if header == 0:
-        names = [f"X{i + 1}" for i in range(len(rows[top]))]
-        return Dialect(separator, names, top + 1, titles, padded)
     body = [row for row in rows[top + 1 :] if any(row)]
-    if header is None:
-        _require_one_header(rows[top], body, top + 1)
-    return Dialect(separator, _fitted(rows[top], body), top + 2, titles, padded)
+    has_names = _is_header(rows[top], body, top + 1) if header is None else header > 0
+    names = _fitted(rows[top], body) if has_names else [f"X{i + 1}" for i in range(len(rows[top]))]
+    return Dialect(separator, names, top + 1 + has_names, titles, padded, has_names)
 
 
 def single_spaced(text: str) -> str:
@@ -112,19 +110,43 @@ def _usual_width(rows: list[Row]) -> int:
     return Counter(map(len, rows)).most_common(1)[0][0]
 
 
-def _require_one_header(names: Row, body: list[Row], at: int) -> None:
-    named = [name for name in names if name]
+def _is_header(first: Row, body: list[Row], at: int) -> bool:
+    """Whether the first row holds names, not values like those below it. A doubt is refused."""
+    named = [name for name in first if name]
     positions = [str(i) for i in range(len(named) + 1)]
-    is_numbered = named in (positions[:-1], positions[1:])
-    if 2 * sum(map(is_finite_number, named)) > len(named) and not is_numbered:
+    if named in (positions[:-1], positions[1:]):
+        return True
+    votes = Counter(map(_vote, first, zip(*(r for r in body if len(r) == len(first)), strict=True)))
+    if not votes["name"] and votes["number"] and votes["category"] > votes["stranger"]:
+        return False
+    is_doubtful = not votes["name"] and votes["number"] >= max(votes["stranger"], 1)
+    if is_doubtful or 2 * sum(map(is_finite_number, named)) > len(named):
         raise InputError(
             f"row {at} holds numbers, not column names: "
             f"use --header 0 if the file has no names, or --header {at} if these are its names"
         )
+    _require_no_units(body, at)
+    return True
+
+
+def _vote(top: str, below: tuple[str, ...]) -> str:
+    """What a cell of the first row is, to judge by its column."""
+    values = [cell for cell in below if not _is_gap(cell)]
+    if not values or _is_gap(top):
+        return "category" if top and top in below else "unknown"
+    for is_alike in (is_finite_number, is_date):
+        if all(map(is_alike, values[:10])):
+            return "number" if is_alike(top) else "name"
+    if top in values:
+        return "category"
+    return "stranger" if 2 * len(set(values)) <= len(values) else "unknown"
+
+
+def _require_no_units(body: list[Row], at: int) -> None:
     if len(body) > 2:
         columns = zip(*(row for row in body[:6] if len(row) == len(body[0])), strict=True)
         tops = [top for top, *rest in columns if rest and all(map(is_finite_number, rest))]
-        words = [top for top in tops if not _is_value(top)]
+        words = [top for top in tops if not _is_gap(top)]
         if len(words) > 1 and not any(map(is_finite_number, tops)):
             raise InputError(
                 f"the row below row {at} holds text, such as {words[0]!r}, above numbers: remove "
@@ -132,8 +154,8 @@ def _require_one_header(names: Row, body: list[Row], at: int) -> None:
             )
 
 
-def _is_value(cell: str) -> bool:
-    return cell in MARKERS or cell in SIGNS or cell == "None" or is_finite_number(cell)
+def _is_gap(cell: str) -> bool:
+    return cell in MARKERS or cell in SIGNS or cell == "None"
 
 
 def _fitted(header: Row, body: list[Row]) -> Row:

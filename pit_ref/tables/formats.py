@@ -3,7 +3,6 @@
 import bz2
 import csv
 import gzip
-import io
 import lzma
 import shutil
 import sys
@@ -18,6 +17,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from pit_ref.decoding import TextReader
 from pit_ref.errors import InputError, require_choice
 from pit_ref.tables.delimited import read_delimited
 from pit_ref.tables.frames import raw_table
@@ -43,7 +43,7 @@ def read_file(
     separator: str | None = None,
     header: int | None = None,
     sheet: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     missing: Iterable[str] = (),
     decimal: str | None = None,
     categorical: Collection[str] = (),
@@ -72,7 +72,7 @@ def read_file(
                 return _read_parquet(file)
             for start, decompress in _DECOMPRESSORS.items():
                 file = decompress(file) if magic.startswith(start) else file
-            return read_delimited(_decoded(file, encoding), separator, *options)
+            return read_delimited(TextReader(file, encoding), separator, *options)
     except (InputError, UnicodeError, *_DAMAGE) as error:
         cause = getattr(error, "strerror", None) or error
         damaged = "" if cause is not error or isinstance(error, InputError) else "cannot be read: "
@@ -91,13 +91,6 @@ def _seekable(path: str | Path, stack: ExitStack) -> Any:
     shutil.copyfileobj(file, copy)
     copy.seek(0)
     return copy
-
-
-def _decoded(file: Any, encoding: str) -> io.TextIOWrapper:
-    try:
-        return io.TextIOWrapper(file, encoding, "surrogateescape")
-    except LookupError:
-        raise InputError(f"unknown encoding {encoding!r}; try utf-8, utf-16 or cp1252") from None
 
 
 def _only_member(archive: zipfile.ZipFile) -> Any:
@@ -128,7 +121,7 @@ def _read_workbook(file: Any, sheet: str | None, options: tuple[Any, ...]) -> Ra
         except Exception as error:  # openpyxl has no error of its own for a damaged workbook.
             raise InputError(f"the workbook is damaged: {error}") from None
         text.seek(0)
-        raw = read_delimited(text, ",", *options)
+        raw = read_delimited(TextReader(text.buffer, "utf-8"), ",", *options)
     return raw._replace(notes=[*notes, *raw.notes])
 
 
@@ -137,14 +130,14 @@ def _write_sheet(file: Any, name: str | None, writer: Any) -> list[str]:
 
     book = load_workbook(file, read_only=True, data_only=True)
     sheets = {sheet.title: sheet for sheet in book.worksheets}
+    for sheet in sheets.values():
+        sheet.reset_dimensions()  # Some writers state them wrongly, which would lose rows.
     if name is None:
         name = next((title for title in sheets if _holds_table(sheets[title])), next(iter(sheets)))
     require_choice("sheet", name, sheets)
-    sheet = sheets[name]
-    sheet.reset_dimensions()  # Some writers state them wrongly, which would lose rows.
     with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as ragged:
         width, spool = 0, csv.writer(ragged)
-        for row in sheet.values:
+        for row in sheets[name].values:
             width = max(width, len(row))
             spool.writerow(row)
         ragged.seek(0)

@@ -1,4 +1,4 @@
-"""Raw columns from pandas, Polars, Arrow and NumPy. None of the first three is imported here."""
+"""Raw columns from pandas, Polars, Arrow and NumPy, each imported only for its own data."""
 
 import datetime
 from collections.abc import Mapping
@@ -24,11 +24,11 @@ def raw_table(data: Any) -> RawTable:
         return data
     if hasattr(data, "iloc") and data.ndim == 2:
         return _from_pandas(data)
-    if hasattr(data, "to_arrow") and hasattr(data, "columns"):
-        data = data.to_arrow()
-    if hasattr(data, "column_names"):
+    if hasattr(data, "get_columns"):  # Polars
         require_size(*data.shape)
-        return RawTable(data.column_names, [from_arrow(c) for c in data.columns], len(data))
+        return RawTable(data.columns, list(map(_from_polars, data.get_columns())), len(data))
+    if hasattr(data, "schema") and hasattr(data, "__arrow_c_stream__"):
+        return _from_arrow_table(data)
     if isinstance(data, np.ndarray) and data.dtype.names:
         data = {name: data[name] for name in data.dtype.names}
     if isinstance(data, Mapping):
@@ -52,6 +52,13 @@ def _from_rows(rows: Any) -> RawTable:
 
 
 def _from_mapping(columns: Mapping[Any, Any]) -> RawTable:
+    if any(hasattr(column, "iloc") for column in columns.values()):
+        import pandas as pd
+
+        try:
+            return _from_pandas(pd.DataFrame(dict(columns)))  # It aligns Series by their indexes.
+        except ValueError as error:
+            raise InputError(f"the columns cannot be aligned by their indexes: {error}") from None
     arrays = [c if isinstance(c, np.ndarray) else np.array(c, object) for c in columns.values()]
     for name, array in zip(columns, arrays, strict=True):
         if array.ndim != 1 or array.shape != arrays[0].shape:
@@ -83,7 +90,7 @@ def _from_series(series: Any) -> RawColumn:
     if dtype.kind in "iufb":
         return values.to_numpy(dtype=np.float64, na_value=np.nan)
     if getattr(dtype, "storage", None) == "pyarrow":
-        return from_arrow(values.__arrow_array__())
+        return _from_arrow(values.__arrow_array__())
     try:
         codes, distinct = values.factorize()
     except TypeError:
@@ -123,22 +130,60 @@ def _label(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def from_arrow(column: Any) -> RawColumn:
-    from pyarrow import types
+def _from_polars(series: Any) -> RawColumn:
+    if str(series.dtype) == "Object":
+        return from_array(series.to_numpy())
+    if str(series.dtype).endswith("Int128"):  # Arrow has no such type.
+        series = series.cast(float)
+    return _NESTED if series.dtype.is_nested() else _from_arrow(series.to_arrow())
 
+
+def _from_arrow_table(data: Any) -> RawTable:
+    import pyarrow as pa
+
+    table = pa.table(data)
+    require_size(*table.shape)
+    # Parquet keeps only categories of text as such. pandas records which other columns were.
+    described = (table.schema.pandas_metadata or {}).get("columns", [])
+    ordered = {
+        column["field_name"]: column["metadata"]["ordered"]
+        for column in described
+        if column["pandas_type"] == "categorical"
+    }
+    columns = []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        cells = _from_arrow(column)
+        if name in ordered and isinstance(cells, np.ndarray):
+            distinct, codes = np.unique(cells, return_inverse=True)
+            codes[np.isnan(cells)] = -1
+            cells = Labelled(codes, list(map(str, distinct.tolist())), True, ordered[name])
+        columns.append(cells)
+    return RawTable(table.column_names, columns, len(table))
+
+
+def _from_arrow(column: Any) -> RawColumn:
+    import pyarrow as pa
+
+    column = column if isinstance(column, pa.ChunkedArray) else pa.chunked_array([column])
     kind = column.type
-    if types.is_temporal(kind):
+    if isinstance(kind, pa.BaseExtensionType):  # Such as a UUID
+        is_period = kind.extension_name == "pandas.period"
+        return DATES if is_period else _from_arrow(column.cast(kind.storage_type))
+    if pa.types.is_temporal(kind):
         return DATES
-    if types.is_nested(kind):
+    if pa.types.is_nested(kind):
         return _NESTED
-    if types.is_integer(kind) or types.is_floating(kind):
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind):
         return column.to_numpy()
-    if types.is_boolean(kind) or types.is_decimal(kind) or types.is_null(kind):
+    if pa.types.is_boolean(kind) or pa.types.is_decimal(kind) or pa.types.is_null(kind):
         return column.cast("float64").to_numpy()
-    encoded = column.dictionary_encode().combine_chunks()
+    try:
+        encoded = column.dictionary_encode().combine_chunks()
+    except pa.ArrowNotImplementedError:
+        return _NESTED
     labels = [_label(value) for value in encoded.dictionary.to_pylist()]
     codes = encoded.indices
     if codes.null_count:
         codes = codes.cast("int32").fill_null(-1)
-    declared = types.is_dictionary(kind)
+    declared = pa.types.is_dictionary(kind)
     return Labelled(codes.to_numpy(), labels, declared, ordered=declared and kind.ordered)

@@ -32,6 +32,7 @@ CATEGORICAL, CONTINUOUS = "categorical", "continuous"
 FEW = 10  # So few whole numbers are category codes.
 SEVERAL = 25  # So many are codes too, in a table without measurements.
 
+_UNREPEATED = 4  # More texts than this, none of them repeated, are not categories.
 _SERIAL_DATE = 10_000  # Above it, a number in a column named as a date is one, such as 20240131.
 _SMALL_NUMBERS = frozenset(range(128))
 _EMPTY = Unusable("no values")
@@ -93,7 +94,7 @@ def _from_numbers(
         return DATES
     if wanted is None and _are_whole(known):
         distinct = _distinct(known)
-        if len(distinct) > FEW and (unusable := _numbering(name, known, len(distinct))):
+        if unusable := _numbering(name, known, len(distinct)):
             return unusable
         if len(distinct) <= min(SEVERAL, max(2, len(known) // 2)):
             column = _coded(values, known, distinct)
@@ -125,11 +126,12 @@ def _coded(values: np.ndarray, known: np.ndarray, distinct: np.ndarray) -> Typed
 
 def _numbering(name: Hashable, whole: np.ndarray, n_distinct: int) -> Unusable | None:
     """Whole numbers that name their rows rather than measure them."""
+    is_named = _IDENTIFIER_NAME.fullmatch(str(name))
+    if n_distinct <= FEW and not (is_named and n_distinct == len(whole)):
+        return None
     if n_distinct == len(whole) and (np.diff(whole) == 1).all():
         return Unusable("a row number")
-    if _IDENTIFIER_NAME.fullmatch(str(name)) and n_distinct > min(SEVERAL, len(whole) // 2):
-        return _IDENTIFIER
-    return None
+    return _IDENTIFIER if is_named and n_distinct > min(SEVERAL, len(whole) // 2) else None
 
 
 def _from_labels(
@@ -205,7 +207,7 @@ def unusable_text(name: Hashable, texts: Sequence[str], n_values: int) -> Unusab
     if sum(map(is_date, sample)) >= 0.8 * len(sample):
         return DATES
     is_prose = sum(text.count(" ") for text in sample) >= 2 * len(sample)
-    if len(texts) > max(FEW, n_values // 2):
+    if len(texts) > max(FEW, n_values // 2) or len(texts) == n_values > _UNREPEATED:
         return Unusable("free text") if is_prose else _IDENTIFIER
     if len(texts) > SEVERAL and _IDENTIFIER_NAME.fullmatch(str(name)):
         return _IDENTIFIER

@@ -52,6 +52,7 @@ class RawTable(NamedTuple):
     notes: Sequence[str] = ()
     first_row: int = 0  # What the source calls its first row of data
     skipped: Sequence[int] = ()  # The source's rows that are not here, such as comments
+    stated_rows: int | None = None  # The sample size above a matrix in Tetrad's format
 
     def take(self, position: int) -> RawColumn:
         """Hand a column over, so that its memory is free once it has been converted."""
@@ -59,6 +60,20 @@ class RawTable(NamedTuple):
         assert column is not _TAKEN, "a RawTable is good for one use"
         self.columns[position] = _TAKEN
         return column
+
+    def empty_rows(self) -> np.ndarray:
+        """Marks the rows without a value, such as the empty lines of a file."""
+        empty = np.ones(self.n_rows, bool)
+        for column in self.columns:
+            if isinstance(column, Labelled):
+                empty &= np.array([not label.strip() for label in (*column.labels, "")])[
+                    column.codes
+                ]
+            elif isinstance(column, np.ndarray):
+                empty &= np.isnan(column)
+            if not empty.any():
+                break
+        return empty
 
     def place(self, name: Hashable, row: int) -> str:
         number = self.first_row + row

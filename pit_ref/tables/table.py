@@ -23,6 +23,7 @@ class Table:
     n_rows: int
     set_aside: dict[Hashable, str] = field(default_factory=dict)  # name → reason
     notes: list[str] = field(default_factory=list)
+    unused: tuple[Hashable, ...] = ()  # The source's other columns: dropped, set aside or counts
 
     @property
     def ordered(self) -> tuple[bool, ...]:

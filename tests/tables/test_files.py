@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 from pit_ref import InputError
 from pit_ref.tables import delimited
@@ -71,9 +72,27 @@ def workbook():
     return file.getvalue()
 
 
+def sized_as_one_cell(book):
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(book)) as old, zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb'(<dimension ref=)"[^"]*"', rb'\1"A1"', old.read(name)))
+    return file.getvalue()
+
+
+def with_uuids():
+    file, keys = io.BytesIO(), pa.array([RANDOM.bytes(16) for _ in range(300)], pa.uuid())
+    parquet.write_table(pa.table(FRAME).append_column("key", keys), file)
+    return file.getvalue()
+
+
 SAME = {
     "clean": CLEAN,
     "Windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "UTF-16": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16, unmarked": CLEAN.encode("utf-16-be"),
+    "old Mac": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN.rstrip(),
     "tabs": CLEAN.replace(",", "\t"),
     "pipes": CLEAN.replace(",", "|"),
@@ -99,13 +118,41 @@ SAME = {
     "zstd": pa.compress(CLEAN.encode(), "zstd", asbytes=True),
     "zip": zipped("data.csv", "__MACOSX/._data.csv"),
     "Parquet": FRAME.to_parquet(),
+    "Parquet with UUIDs": with_uuids(),
     "Excel": workbook(),
+    "Excel, sized wrongly": sized_as_one_cell(workbook()),
 }
 
 
 @pytest.mark.parametrize("form", SAME)
 def test_same_table(read, form):
     assert_holds(read(SAME[form]))
+
+
+def test_an_encoding_that_shows_late_is_found_and_named(read):
+    text = with_line("1,1,1,Größe", 290).replace("Sévère", "Severe")
+    table = read(text.encode("cp1252"))
+    assert (table.levels[3], "Windows-1252" in table.notes[0]) == (4, True)
+    assert read(text).notes == []
+    with pytest.raises(InputError, match="line 290 is not utf-8"):
+        read(text.encode("cp1252"), encoding="utf-8")
+
+
+@pytest.mark.parametrize("columns", [list(FRAME), ["pain", "dose"]])
+def test_a_first_row_of_values_is_not_lost(read, columns):
+    table = read(FRAME[columns].to_csv(header=False, index=False).replace(",", ", "))
+    assert_holds(table, FRAME[columns].set_axis(["X1", "X2", "X3", "X4"][: len(columns)], axis=1))
+
+
+def test_one_number_among_names_is_a_name(read):
+    assert read(CLEAN.replace("income", "2019")).names == ("weight", "2019", "dose", "pain")
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_integer_categories_stay_categories_in_parquet(read, ordered):
+    codes = pd.Categorical([None, *np.arange(299) % 28 * 3], ordered=ordered)
+    table = read(FRAME.assign(ward=codes).to_parquet())
+    assert (table.levels[4], table.ordered[4], table.columns[4][0]) == (28, ordered, -1)
 
 
 def test_options(read):
@@ -160,9 +207,9 @@ BAD = {
     "row 252, column 'income': 'x' is not": with_line("# a\n\n1,x,1,Mild", 250),
     "line 250 opens a quote": with_line('1,1,1,"Mild', 250),
     "binary": bytes(range(256)) * 9,
-    "--encoding utf-16": CLEAN.encode("utf-16"),
-    "line 200 is not utf-8": with_line("1,1,1,ÿ", 200).replace("Sévère", "x").encode("cp1252"),
-    "row 1 holds numbers, not column names": "".join(ROWS),
+    "row 1 holds numbers, not column names": FRAME.iloc[:, :3].to_csv(header=False, index=False),
+    "use --header 0 if the file has no": "39, Rare, Other one\n"
+    + "".join(f"{i}, Usual, name {i}\n" for i in range(30)),
     "such as 'kg', above numbers": with_line("kg,EUR,mg,", 2),
     "recur as values": "a,x\nb,y\n" * 20,
     "this is JSON": FRAME.to_json(orient="records"),

@@ -220,3 +220,38 @@ def test_no_compiled_test_depends_on_the_code_that_reads_tables():
         module = ".".join(path.relative_to(package.parent).with_suffix("").parts)
         used = {name for name in dependencies(module) if name.startswith("pit_ref.tables")}
         assert used <= {"pit_ref.tables.table"}, module
+
+
+def test_series_are_aligned_by_their_indexes():
+    a = pd.Series(NOISE)
+    table = as_table({"a": a, "b": a[:0:-1] * 2})
+    np.testing.assert_array_equal(table.columns[1], [np.nan, *NOISE[1:] * 2])
+    with pytest.raises(InputError, match="cannot be aligned"):
+        as_table({"a": a, "b": a.set_axis([0] * N)})
+
+
+def test_a_record_batch_and_its_reader_are_tables():
+    batch = pa.record_batch({"a": cycled(1.5, None, 2.5), "b": cycled("x", "y")})
+    for data in (batch, pa.RecordBatchReader.from_batches(batch.schema, [batch])):
+        assert as_table(data).levels == (0, 2)
+
+
+def test_polars_types_that_arrow_lacks():
+    pl = pytest.importorskip("polars")
+    columns = [
+        pl.Series("huge", COUNTS, pl.Int128),
+        pl.Series("object", cycled("a", 1), pl.Object),
+        pl.Series("size", cycled("S", "L"), pl.Enum(["S", "M", "L"])),
+        pl.Series("list", cycled([1], [2]), pl.List(pl.Int128)),
+    ]
+    table = as_table(pl.DataFrame(columns))
+    assert (table.levels, table.ordered[2], list(table.set_aside)) == ((0, 2, 2), True, ["list"])
+
+
+@pytest.mark.parametrize("entries", [["ok", "redo", "ok", "late", "ok"], [1.5, 2.5, 0.5, 7, 3]])
+def test_a_nearly_empty_column_is_set_aside_unless_its_type_is_given(entries):
+    comment = pd.Series(entries).reindex(range(N))
+    table = beside_noise(comment, "comment")
+    assert (table.names, table.set_aside) == (("noise",), {"comment": "only 5 values"})
+    assert "comment (only 5 values)" in table.notes[0]
+    assert beside_noise(comment, categorical="x").names == ("x", "noise")

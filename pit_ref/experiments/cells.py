@@ -2,15 +2,16 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pit_ref.compiling.fingerprint import fingerprint
 from pit_ref.files import replacing
 
 FORMAT_VERSION = 1
+NOT_IN_A_RUN = ("cli", "reports", "pictures", "checking", "harness")
 
 # A run's status
 FINISHED, TIME_LIMIT, MEMORY_LIMIT, CRASHED = "finished", "time limit", "memory limit", "crashed"
@@ -42,21 +43,28 @@ class Cell(NamedTuple):
         )
 
 
+Job = tuple[Cell, list[Measurement]]  # A cell and its runs so far
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
 @cache
 def code_version() -> str:
     """Changes with any source file or library that could change a run."""
-    root = Path(__file__).parents[1]
-    # The tests are imported on demand, so no chain of imports leads to them.
-    tests = (path.relative_to(root.parent) for path in root.glob("independence/*/[!_]*.py"))
-    modules = [".".join(path.with_suffix("").parts) for path in tests]
-    modules += ["pit_ref.independence.data"]
-    modules += [f"pit_ref.experiments.{name}" for name in ("worker", "networks", "growth")]
+    package = Path(__file__).parents[1]
+    sources = sorted(
+        path.read_text(encoding="utf-8")
+        for path in package.rglob("*.py")
+        if path.relative_to(package).parts[0] not in NOT_IN_A_RUN
+    )
     libraries = [
         found.version
         for name in ("numpy", "numba", "pyagrum")
         for found in metadata.distributions(name=name)
     ]
-    return " ".join([fingerprint(*modules), *libraries])
+    return " ".join([digest("".join(sources).encode()), *libraries])
 
 
 class Store:
@@ -67,10 +75,7 @@ class Store:
 
     def load(self, cell: Cell) -> list[Measurement]:
         """Its usable runs. One that crashed, or was stopped by a shorter limit, is tried again."""
-        try:
-            runs = json.loads(self._path(cell).read_bytes())["runs"]
-        except (FileNotFoundError, ValueError):
-            return []
+        runs = _read(self._path(cell)).get("runs", [])
         return [
             run
             for run in runs[: cell.repeats]
@@ -82,9 +87,27 @@ class Store:
         with replacing(self._path(cell)) as draft:
             draft.write_text(json.dumps({**_identity(cell), "runs": runs}), encoding="utf-8")
 
+    def count_foreign(self, cells: Iterable[Cell]) -> int:
+        """How many saved cells were made by other code than these would be."""
+        code_of = {cell.method: cell.code for cell in cells}
+        count = 0
+        for path in self.folder.glob("*.json"):
+            saved = _read(path)
+            if saved and saved["method"] in code_of:
+                count += saved["code"] != code_of[saved["method"]]
+        return count
+
     def _path(self, cell: Cell) -> Path:
-        key = hashlib.sha256(json.dumps(_identity(cell)).encode()).hexdigest()[:32]
-        return self.folder / f"{key}.json"
+        return self.folder / f"{digest(json.dumps(_identity(cell)).encode())}.json"
+
+
+def _read(path: Path) -> dict[str, Any]:
+    """A saved cell, or nothing if the file is missing or is no such thing."""
+    try:
+        saved = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return saved if isinstance(saved, dict) and {"method", "code", "runs"} <= set(saved) else {}
 
 
 def _identity(cell: Cell) -> dict[str, Any]:

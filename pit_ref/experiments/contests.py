@@ -1,4 +1,4 @@
-"""The paper's empirical claims, each judged by one rule from any set of runs."""
+"""The paper's empirical claims, also put to PC-stable. One rule judges each from any runs."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -57,12 +57,14 @@ def better(outcome: Contest) -> str:
 
 def up_to_seven_times_faster(outcome: Contest) -> str:
     verdict = better(outcome)
-    if outcome.means.empty:
+    if verdict != "supported":
         return verdict
-    best = outcome.speed_ups.max()
-    if verdict == "supported" and best < CLAIMED_SPEED_UP:
+    best = outcome.speed_ups.nlargest(2)  # The second shows when the first is a freak.
+    if best.iloc[0] < CLAIMED_SPEED_UP:
         verdict = "faster, but by less"
-    return f"{verdict}; best {best:,.1f}× ({outcome.speed_ups.idxmax()})"
+    elif best.iloc[1] < CLAIMED_SPEED_UP:
+        verdict = "faster, but 7× only once"
+    return f"{verdict}; best " + ", then ".join(f"{x:,.1f}× ({name})" for name, x in best.items())
 
 
 def always_much_better(outcome: Contest) -> str:
@@ -81,10 +83,15 @@ class EmpiricalClaim(NamedTuple):
     judge: Callable[[Contest], str]
 
 
-CLAIMS = [
+EMPIRICAL_CLAIMS = [
     EmpiricalClaim("Fewer tests than PC", "tests", "pc", better),
     EmpiricalClaim("Up to 7× faster than PC", "seconds", "pc", up_to_seven_times_faster),
     EmpiricalClaim("More accurate than PC", "shd_percent", "pc", better),
+    EmpiricalClaim("Fewer tests than PC-stable", "tests", "pc-stable", better),
+    EmpiricalClaim(
+        "Up to 7× faster than PC-stable", "seconds", "pc-stable", up_to_seven_times_faster
+    ),
+    EmpiricalClaim("More accurate than PC-stable", "shd_percent", "pc-stable", better),
     EmpiricalClaim(
         "Always much more accurate than hill climbing",
         "shd_percent",

@@ -1,7 +1,7 @@
 """The grid of networks, sample sizes and methods, and running what is left of it."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -15,7 +15,7 @@ from tqdm import tqdm
 from pit_ref.cluster import completed
 from pit_ref.compiling.jit import CORES
 from pit_ref.errors import InputError, require_choice
-from pit_ref.experiments.cells import FORMAT_VERSION, Cell, Measurement, Store, code_version
+from pit_ref.experiments.cells import FORMAT_VERSION, Cell, Job, Measurement, Store, code_version
 from pit_ref.experiments.gaussian_network import GaussianNetwork
 from pit_ref.experiments.growth import family_members
 from pit_ref.experiments.methods import (
@@ -27,8 +27,8 @@ from pit_ref.experiments.methods import (
 )
 from pit_ref.experiments.metrics import Comparison
 from pit_ref.experiments.networks import INSTALL, Network, load_network
-from pit_ref.experiments.pool import Job, Pool, finish_on_cluster
 from pit_ref.independence.data import MIN_ROWS
+from pit_ref.wording import counted
 
 MAX_VALUES = 2 * 10**9  # In one sample
 MAX_LIMIT = 10**7  # Seconds: over eight times the paper's longest wait
@@ -120,9 +120,10 @@ def run_grid(
     due = [(cell, runs[_place(cell)]) for cell in cells if cell.wants_more(runs[_place(cell)])]
     due.sort(key=lambda job: (job[0].rows, len(job[0].network.dag)), reverse=True)
     log.info("%d cells, of which %d are already in %s.", len(cells), len(cells) - len(due), folder)
+    if foreign := store.count_foreign(cells):
+        log.info("Left intact and unused: %s made by other code.", counted(foreign, "saved cell"))
     if due:
-        with closing(Pool()) as pool:
-            finished = _finished(due, pool, jobs or CORES, scheduler)
+        with closing(_finished(due, jobs or CORES, scheduler)) as finished:
             for cell, its_runs in tqdm(finished, total=len(due), unit="cell", disable=None):
                 store.save(cell, its_runs)
                 runs[_place(cell)] = its_runs
@@ -130,11 +131,16 @@ def run_grid(
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _finished(due: list[Job], pool: Pool, jobs: int, scheduler: str | None) -> Iterator[Job]:
+def _finished(due: list[Job], jobs: int, scheduler: str | None) -> Generator[Job]:
+    if not find_spec("pebble"):
+        raise InputError(f"the experiments need Pebble: {INSTALL}")
+    from pit_ref.experiments.pool import Pool, finish_on_cluster
+
     if scheduler:
         yield from (job for _, job in completed(finish_on_cluster, due, scheduler))
     else:
-        with ThreadPool(min(jobs, len(due))) as threads:  # It leaves without waiting for a run.
+        # A ThreadPool, unlike an executor, leaves without waiting for a run.
+        with closing(Pool()) as pool, ThreadPool(min(jobs, len(due))) as threads:
             yield from threads.imap_unordered(pool.finish, due)
 
 

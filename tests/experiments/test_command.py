@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from bench.publish_experiments import filled
+from bench.publish_experiments import page
 from pit_ref.cli.main import main
 from pit_ref.experiments.grid import COLUMNS
 from pit_ref.reports.bench.folder import write_report
@@ -53,7 +53,5 @@ def test_bad_input_is_refused(words, cause, capsys, tmp_path, monkeypatch):
     assert cause in capsys.readouterr().err
 
 
-@pytest.mark.skipif(not SHIPPED.exists(), reason="no results have been published")
 def test_the_docs_tables_are_those_of_the_shipped_runs():
-    page = (DOCS / "experiments.md").read_text(encoding="utf-8")
-    assert filled(page, pd.read_csv(SHIPPED)) == page
+    assert page(pd.read_csv(SHIPPED)) == (DOCS / "results/tables.md").read_text(encoding="utf-8")

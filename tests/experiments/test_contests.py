@@ -32,8 +32,21 @@ def test_the_papers_p_values_follow_from_its_tables():
         (better, [9, 11] * 4, "not shown"),
         (better, [10] * 8, "not shown"),
         (better, [20] * 5, "too few networks"),
-        (up_to_seven_times_faster, [20] * 7 + [80], "supported; best 8.0× (n7)"),
-        (up_to_seven_times_faster, [20] * 7 + [30], "faster, but by less; best 3.0× (n7)"),
+        (
+            up_to_seven_times_faster,
+            [20] * 6 + [70, 80],
+            "supported; best 8.0× (n7), then 7.0× (n6)",
+        ),
+        (
+            up_to_seven_times_faster,
+            [20] * 7 + [80],
+            "faster, but 7× only once; best 8.0× (n7), then 2.0× (n0)",
+        ),
+        (
+            up_to_seven_times_faster,
+            [20] * 7 + [30],
+            "faster, but by less; best 3.0× (n7), then 2.0× (n0)",
+        ),
         (always_much_better, [20] * 8, "supported"),
         (always_much_better, [11] * 8, "better, but not by much"),
         (always_much_better, [20] * 7 + [9], "better, but not always"),

@@ -82,10 +82,9 @@ def test_a_worker_with_other_code_is_refused(tmp_path, monkeypatch):
         run_grid(SMALL, tmp_path, jobs=1)
 
 
-def test_an_exception_in_a_worker_stops_the_grid(capfd):
-    with closing(Pool()) as pool, pytest.raises(InputError, match="the worker failed"):
+def test_an_exception_in_a_worker_stops_the_grid():
+    with closing(Pool()) as pool, pytest.raises(InputError, match="KeyError"):
         pool.finish((SMALL.cells()[0]._replace(method="unheard-of"), []))
-    assert "KeyError" in capfd.readouterr().err
 
 
 def test_only_missing_runs_are_started(started, tmp_path):
@@ -122,6 +121,18 @@ def test_other_settings_content_or_code_make_other_cells(started, lawn, tmp_path
     monkeypatch.setattr(grids, "code_version", lambda: "newer")
     run_grid(grid, tmp_path)
     assert len(started) == 5
+
+
+def test_cells_of_other_code_are_left_intact_and_said_so(started, tmp_path, monkeypatch, caplog):
+    caplog.set_level("INFO", "pit_ref")
+    run_grid(SMALL, tmp_path)
+    (tmp_path / "cells/stray.json").write_text("[]")
+    before = {path: path.read_bytes() for path in tmp_path.glob("cells/*")}
+    assert "other code" not in caplog.text
+    monkeypatch.setattr(grids, "code_version", lambda: "newer")
+    run_grid(SMALL, tmp_path)
+    assert "5 saved cells made by other code" in caplog.text
+    assert all(path.read_bytes() == content for path, content in before.items())
 
 
 def test_a_longer_limit_retries_a_stopped_run(tmp_path):

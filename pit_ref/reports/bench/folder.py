@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from pit_ref.experiments.contests import EMPIRICAL_CLAIMS
 from pit_ref.files import replacing
 from pit_ref.reports.bench.measure_tables import LEGEND, by_network, summary
 from pit_ref.reports.bench.plots import plots
@@ -32,7 +33,7 @@ def overview(runs: pd.DataFrame) -> str:
     """The methods at the largest sample size, and the verdicts."""
     size = runs.rows.max()
     parts = [f"## At {setting(size)}", summary(by_size(runs)[size])]
-    if {"pc", "pit"} <= set(runs.method):
+    if any({"pit", claim.rival} <= set(runs.method) for claim in EMPIRICAL_CLAIMS):
         parts += ["## The paper's claims", verdicts(runs)]
     return "\n\n".join(parts)
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from pit_ref.experiments.aggregates import paper_runs
-from pit_ref.experiments.contests import CLAIMS, Contest, contest
+from pit_ref.experiments.contests import EMPIRICAL_CLAIMS, Contest, contest
 from pit_ref.reports.bench.markdown import figure, literal, table
 
 _CONTEST = ["Better / equal / worse", "Ratio", "Wilcoxon p"]
@@ -21,7 +21,7 @@ def verdicts(runs: pd.DataFrame, beside_paper: bool = False) -> str:
     """Each claim about PIT at each sample size, and the same rule applied to the paper's tables."""
     paper = paper_runs().query("source == 'data'")
     rows = []
-    for claim in CLAIMS:
+    for claim in EMPIRICAL_CLAIMS:
         for size, its_runs in runs[runs.source != "growth"].groupby("rows", sort=False):
             ours = contest(its_runs, claim.measure, "pit", claim.rival)
             if ours.means.empty or (not size and claim.measure == "shd_percent"):

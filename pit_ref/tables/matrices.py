@@ -42,15 +42,19 @@ def as_correlations(
     columns: Names | None = None,
     drop: Names = (),
     decimal: str | None = None,
+    **others: Any,
 ) -> Correlations:
     """From a square frame or array. Either triangle may be empty.
 
     >>> as_correlations([[4, None], [1, 1]], rows=50).matrix.tolist()
     [[1.0, 0.5], [0.5, 1.0]]
     """
+    if others:
+        raise InputError(f"{', '.join(others)}: not an option for a matrix")
+    if isinstance(data, Correlations):
+        return data
     raw = raw_table(data)
     require_shape(raw)
-    rows = raw.stated_rows if rows is None else rows
     if not (isinstance(rows, Integral) and 5 <= int(rows) < 2**63):
         raise InputError(f"rows must be a whole number of at least 5, not {rows!r}")
     names, matrix, _ = _square(raw, Spelling.of((), decimal))

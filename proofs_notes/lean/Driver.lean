@@ -3,8 +3,9 @@ import PitRef.Model.Learn
 /-! # The model as a program, for the differential test
 
 `model ALGORITHM` reads one DAG a line: its nodes in a topological order, a bar, and its edges,
-as in `0 2 1 | 0>1 2>1`. For each it prints one line of JSON. The oracle, the search and the
-orientation are the very definitions that the theorems are about.
+as in `0 2 1 | 0>1 2>1`. Knowledge may follow after two more bars, the forbidden arrows and then
+the required ones, as in `0 1 2 | 0>1 1>2 | 2>0 | 0>1`. For each line it prints one of JSON. The
+oracle, the search and the orientation are the very definitions that the theorems are about.
 -/
 
 open PitRef
@@ -25,14 +26,22 @@ def parseEdge (n : Nat) (word : String) : Option (Fin n × Fin n) := do
   let [a, b] := word.splitOn ">" | none
   return (← parseNode n a, ← parseNode n b)
 
-def parseDag (line : String) : Option ((n : Nat) × Dag n) := do
-  let [nodes, arrows] := (line.splitOn "|").map words | none
+def parseEdges (n : Nat) (words : List String) : Option (Table n Bool) := do
+  let edges ← words.mapM (parseEdge n)
+  return edges.foldl (fun table (a, b) => table.set a b true) (Table.filled false)
+
+def parseKnowledge (n : Nat) : List (List String) → Option (Knowledge n)
+  | [] => some {}
+  | [forbidden, required] => return ⟨(← parseEdges n forbidden).get, (← parseEdges n required).get⟩
+  | _ => none
+
+def parseCase (line : String) : Option ((n : Nat) × Dag n × Knowledge n) := do
+  let nodes :: arrows :: knowledge := (line.splitOn "|").map words | none
   let n := nodes.length
   let order ← nodes.mapM (parseNode n)
-  let edges ← arrows.mapM (parseEdge n)
-  let table := edges.foldl (fun table (a, b) => table.set a b true) (Table.filled false)
+  let table ← parseEdges n arrows
   if sorted : ∀ a b, table.get a b = true → order.idxOf a < order.idxOf b then
-    some ⟨n, table.get, order.idxOf, sorted⟩
+    return ⟨n, ⟨table.get, order.idxOf, sorted⟩, ← parseKnowledge n knowledge⟩
   else none
 
 def report {n : Nat} (result : Result n) : String :=
@@ -47,6 +56,7 @@ def main (arguments : List String) : IO Unit := do
   let some algorithm := algorithms.lookup (" ".intercalate arguments)
     | throw (.userError s!"name one algorithm of {algorithms.map (·.1)}")
   for line in ← (← IO.getStdin).lines do
-    let some ⟨_, G⟩ := parseDag line
-      | throw (.userError s!"expected nodes in a topological order, a bar and edges: {line}")
-    IO.println (report (learn algorithm (oracle G)))
+    let some ⟨_, G, K⟩ := parseCase line
+      | throw (.userError s!"expected nodes in a topological order | edges, \
+        then | forbidden | required or nothing: {line}")
+    IO.println (report (learn algorithm (oracle G) K))

@@ -6,14 +6,15 @@ import PitRef.Witnesses
 
 /-! # What is proved, in the paper's numbering
 
-The terms are defined in `Dag.lean`, `Definitions.lean`, `Model/` and `Meek/Rules.lean`. By the
-paper's Assumption 1, independence is d-separation in a DAG `G`, here on any number `n` of nodes.
+The terms are defined in `Dag.lean`, `Definitions.lean`, `Knowledge.lean`, `Model/` and
+`Meek/Rules.lean`. By the paper's Assumption 1, independence is d-separation in a DAG `G`, here on
+any number `n` of nodes. A run that is given no knowledge has none.
 -/
 
 namespace PitRef
 
 variable {n d s : Nat} {G H : Dag n} {algorithm : Algorithm} {x y z : Fin n} {t : List (Fin n)}
-  {S Z : Fin n → Prop}
+  {S Z : Fin n → Prop} {K : Knowledge n} {g : Graph n} {inSepset : Fin n → Fin n → Fin n → Bool}
 
 /-! ## Definition 5 -/
 
@@ -104,7 +105,7 @@ theorem nonadjacent_iff_corrected_separators_separate (ne : x ≠ y) : ¬ Adjace
 
 /-! ## Algorithm 4 -/
 
-/-- On any skeleton it finds the `W` of Definition 2, and so `C`, the other nodes but `x` and `y`. -/
+/-- On any skeleton it finds the `W` of Definition 2, and so `C`, the rest but `x` and `y`. -/
 theorem algorithm4_finds_the_triggers : z ∈ triggers (Adjacent G · ·) x y ↔ Trigger G x y z :=
   mem_triggers_skeleton
 
@@ -124,7 +125,7 @@ theorem algorithm4_finds_blocking_set {g : Graph n} (covers : Covers g G) :
 
 /-- The model's limit of `n` levels never cuts a search short: only line 4 stops it. -/
 theorem search_stops_by_the_degree_rule (test : Test n) (extra : Nat) :
-    searchFrom algorithm test (extra + n) 0 {} = search algorithm test :=
+    searchFrom algorithm test K (extra + n) 0 {} = search algorithm test K :=
   searchFrom_more_fuel (Nat.le_refl n) extra
 
 /-- Soundness, for all eight algorithms. -/
@@ -135,38 +136,36 @@ theorem true_edges_are_kept (edge : Adjacent G x y) :
 /-- Completeness, for PC, PIT, their stable forms, and the repaired BPIT and Opt-BPIT. -/
 theorem false_edges_are_removed (repaired : ¬ algorithm.Printed) (apart : ¬ Adjacent G x y) :
     (learn algorithm (oracle G)).skeleton x y = false :=
-  Bool.eq_false_iff.2 (mt (search_graph_iff (absurd · repaired)).1 apart)
+  Bool.eq_false_iff.2 (mt (search_graph_iff (absurd · repaired) fits_nothing).1 apart)
 
 /-- The middle of an unshielded triple is outside the separating set just when it is a collider. -/
 theorem sepsets_reveal_colliders (repaired : ¬ algorithm.Printed) (ne : x ≠ y)
     (xz : Adjacent G x z) (yz : Adjacent G y z) (apart : ¬ Adjacent G x y) :
     (search algorithm (oracle G)).inSepset x y z = false ↔ Immorality G x z y :=
-  search_inSepset_iff ne xz yz (mt (search_graph_iff (absurd · repaired)).1 apart)
+  search_inSepset_iff ne xz yz (mt (search_graph_iff (absurd · repaired) fits_nothing).1 apart)
 
-/-- Meek's rules are sound and complete: from the true skeleton and colliders they draw just the
+/-- Meek's rules 1-3 are sound and complete: from the true skeleton and colliders they draw just the
 arrows that all equivalent DAGs share. -/
-theorem meek_rules_draw_the_compelled_arrows {g : Graph n} {inSepset : Fin n → Fin n → Fin n → Bool}
-    (skeleton : ∀ a b, g a b = true ↔ Adjacent G a b)
-    (colliders : ∀ a b c, a < b → Adjacent G a c → Adjacent G b c → ¬ Adjacent G a b →
-      (inSepset a b c = false ↔ Immorality G a c b)) :
-    (x, y) ∈ Meek.orient g inSepset ↔ Compelled G x y :=
-  Meek.mem_orient_iff_compelled skeleton colliders x y
+theorem meek_rules_draw_the_compelled_arrows (truth : Meek.Reveals G g inSepset) :
+    (x, y) ∈ Meek.orientWithoutRule4 g inSepset ↔ Compelled G x y :=
+  (truth.mem_orientWithoutRule4 (tier := Meek.oneTier) fits_nothing fun _ _ => rfl).trans
+    shared_nothing
 
 /-- Orientation, for all eight algorithms: a run that finds the true skeleton returns the CPDAG. -/
 theorem true_skeleton_gives_the_cpdag
     (skeleton : ∀ a b, (learn algorithm (oracle G)).skeleton a b = true ↔ Adjacent G a b) :
     (learn algorithm (oracle G)).IsCpdagOf G :=
-  learn_isCpdag_of_skeleton skeleton
+  (learn_isRight_of_skeleton fits_nothing skeleton).isCpdag
 
 /-- Theorem 1, whole, for PC, PIT, their stable forms, and the repaired BPIT and Opt-BPIT. -/
 theorem output_is_the_cpdag (repaired : ¬ algorithm.Printed) :
     (learn algorithm (oracle G)).IsCpdagOf G :=
-  learn_isCpdag (absurd · repaired)
+  (learn_isRight (absurd · repaired) fits_nothing).isCpdag
 
 /-- On a forest, the printed forms are right too. -/
 theorem output_is_the_cpdag_on_forests (forest : Forest G) :
     (learn algorithm (oracle G)).IsCpdagOf G :=
-  learn_isCpdag forest.creditworthy
+  (learn_isRight forest.creditworthy fits_nothing).isCpdag
 
 /-- Refuted for BPIT and Opt-BPIT as printed. -/
 theorem printed_bpit_keeps_a_false_edge (printed : algorithm.Printed) :
@@ -180,13 +179,13 @@ theorem printed_bpit_keeps_a_false_edge (printed : algorithm.Printed) :
 theorem pit_only_skips_questions_of_pc :
     (learn .pit (oracle G)).sepsets = (learn .pc (oracle G)).sepsets ∧
       (learn .pit (oracle G)).asked.Sublist (learn .pc (oracle G)).asked :=
-  search_inStep (.inl ⟨rfl, rfl⟩) G
+  (search_inStep (.inl ⟨rfl, rfl⟩) G).imp id (·.reverse)
 
 theorem pit_tests_no_more_than_pc : tests .pit G ≤ tests .pc G :=
   pit_only_skips_questions_of_pc.2.length_le
 
 theorem stable_pit_tests_no_more_than_stable_pc : tests .pitStable G ≤ tests .pcStable G :=
-  (search_inStep (.inr ⟨rfl, rfl⟩) G).2.length_le
+  (search_inStep (.inr ⟨rfl, rfl⟩) G).2.reverse.length_le
 
 theorem pit_asks_no_more_distinct_questions : distinctTests .pit G ≤ distinctTests .pc G :=
   Counterparts.distinctTests_le (.inl ⟨rfl, rfl⟩)
@@ -204,7 +203,8 @@ theorem bpit_can_test_more_than_pc (blocks : algorithm.Blocks) :
 /-- Refuted in distinct questions too. -/
 theorem bpit_can_ask_more_distinct_questions (blocks : algorithm.Blocks) :
     distinctTests algorithm Witness.extraQuestion = 15 ∧
-      distinctTests .pc Witness.extraQuestion = 14 ∧ distinctTests .pit Witness.extraQuestion = 14 :=
+      distinctTests .pc Witness.extraQuestion = 14 ∧
+      distinctTests .pit Witness.extraQuestion = 14 :=
   ⟨Witness.extraQuestion_count blocks, Witness.extraQuestion_baseline⟩
 
 /-! ## Proposition 2 -/
@@ -213,7 +213,7 @@ theorem bpit_can_ask_more_distinct_questions (blocks : algorithm.Blocks) :
 theorem forests_take_cubically_many_tests (forest : Forest G)
     (notPC : algorithm ≠ .pc ∧ algorithm ≠ .pcStable) :
     tests algorithm G ≤ n * (n - 1) ^ 2 ∧ n * (n - 1) ^ 2 ≤ n ^ 3 :=
-  ⟨forest.length_asked_le notPC,
+  ⟨forest.tests_le notPC,
     Nat.pow_succ' (m := n) ▸ Nat.mul_le_mul_left n (Nat.pow_le_pow_left (Nat.sub_le n 1) 2)⟩
 
 /-! ## Table 1 -/
@@ -221,7 +221,7 @@ theorem forests_take_cubically_many_tests (forest : Forest G)
 /-- PC with degrees up to `d`, on a forest or on any other DAG. -/
 theorem pc_tests_are_bounded_by_degree (bounded : ∀ x, degree G x ≤ d) :
     tests .pc G ≤ questionsUpTo n d ∧ questionsUpTo n d ≤ n ^ (d + 2) :=
-  ⟨length_asked_le_questionsUpTo (by decide) fun x _ _ =>
+  ⟨tests_le_questionsUpTo (by decide) fun x _ _ =>
     Nat.le_trans length_otherNeighbours_le_degree (bounded x), questionsUpTo_le_pow n d⟩
 
 /-- PIT, when at most `s` neighbours of any node `x` reach any other node `y` without passing `x`.
@@ -229,6 +229,40 @@ theorem pc_tests_are_bounded_by_degree (bounded : ∀ x, degree G x ≤ d) :
 theorem pit_tests_are_bounded_by_paths
     (bounded : ∀ x y, x ≠ y → (pathNeighbours (Adjacent G · ·) x y).length ≤ s) :
     tests .pit G ≤ questionsUpTo n s ∧ questionsUpTo n s ≤ n ^ (s + 2) :=
-  ⟨length_asked_le_questionsUpTo (by decide) bounded, questionsUpTo_le_pow n s⟩
+  ⟨tests_le_questionsUpTo (by decide) bounded, questionsUpTo_le_pow n s⟩
+
+/-! ## Background knowledge, which the paper does not treat -/
+
+/-- Meek's rules 1-4 are sound and complete under knowledge that the DAG fits: they draw just the
+arrows shared by all the equivalent DAGs that fit it. -/
+theorem meek_rules_draw_the_shared_arrows (truth : Meek.Reveals G g inSepset) (fits : Fits G K) :
+    (x, y) ∈ Meek.orient g inSepset K ↔ Shared G K x y :=
+  truth.mem_orient fits
+
+/-- Theorem 1 with knowledge, for the same six algorithms. -/
+theorem output_is_right_under_knowledge (repaired : ¬ algorithm.Printed) (fits : Fits G K) :
+    (learn algorithm (oracle G) K).IsRightUnder G K :=
+  learn_isRight (absurd · repaired) fits
+
+/-- Rules 1-3 suffice when the knowledge is a tier for every node and nothing else. -/
+theorem three_rules_suffice_when_tiers_cover_every_node {tier : Fin n → Nat}
+    (truth : Meek.Reveals G g inSepset) (fits : Fits G (.ofTiers tier)) :
+    (x, y) ∈ Meek.orientWithoutRule4 g inSepset (.ofTiers tier) ↔ Shared G (.ofTiers tier) x y :=
+  truth.mem_orientWithoutRule4 (tier := tier) fits
+    (by grind [Knowledge.possible, Knowledge.ofTiers])
+
+/-- They do not when the tiers leave nodes out. -/
+theorem rule4_is_needed : open Witness in
+    let s := search .pit (oracle fan) oneBeforeTwo
+    Fits fan oneBeforeTwo ∧ Meek.Reveals fan s.graph s.inSepset ∧ Shared fan oneBeforeTwo 0 3 ∧
+      (0, 3) ∉ Meek.orientWithoutRule4 s.graph s.inSepset oneBeforeTwo :=
+  have fits : Fits Witness.fan Witness.oneBeforeTwo := by decide
+  have right := output_is_right_under_knowledge (algorithm := .pit) (by decide) fits
+  ⟨fits, search_reveals right.1, (right.2 0 3).1 (by decide +kernel), by decide +kernel⟩
+
+/-- True knowledge can add tests, for all eight algorithms. -/
+theorem knowledge_can_cost_tests : open Witness in
+    Fits fork zeroBeforeOne ∧ tests algorithm fork < tests algorithm fork zeroBeforeOne :=
+  ⟨by decide, Witness.fork_costs_more algorithm⟩
 
 end PitRef

@@ -33,6 +33,26 @@ def extraQuestion : Dag 4 :=
 def openedCollider : Dag 5 :=
   .ofEdges [(0, 1), (1, 2), (3, 2), (2, 4)] [0, 1, 3, 2, 4]
 
+/-- For rule 4: `1 → 2 → 3`, and a common parent `0`. -/
+def fan : Dag 4 :=
+  .ofEdges [(0, 1), (0, 2), (0, 3), (1, 2), (2, 3)] [0, 1, 2, 3]
+
+/-- Node 1 is in an earlier tier than node 2, and the others are in none. -/
+def oneBeforeTwo : Knowledge 4 :=
+  { forbidden a b := (a, b) = (2, 1) }
+
+/-- Against knowledge as a sure saving: `0 → 1`, which branches to 2 and 3. -/
+def fork : Dag 4 :=
+  .ofEdges [(0, 1), (1, 2), (1, 3)] [0, 1, 2, 3]
+
+/-- Node 0 may no longer condition on node 1, so its false edges wait for their other ends. -/
+def zeroBeforeOne : Knowledge 4 :=
+  { forbidden a b := (a, b) = (1, 0) }
+
+theorem fork_costs_more (algorithm : Algorithm) :
+    tests algorithm fork < tests algorithm fork zeroBeforeOne := by
+  cases algorithm <;> decide +kernel
+
 theorem falseEdge_kept {algorithm : Algorithm} (printed : algorithm.Printed) :
     (learn algorithm (oracle falseEdge)).skeleton 5 6 = true := by
   rcases printed with rfl | rfl <;> decide +kernel

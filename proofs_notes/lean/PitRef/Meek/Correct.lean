@@ -1,86 +1,40 @@
 import PitRef.Meek.Complete
-import PitRef.Meek.Sweeps
 
-/-! # From the true skeleton and colliders, `orient` returns the CPDAG -/
+/-! # From the true skeleton and colliders, `orient` draws the arrows that fitting DAGs share -/
 
 namespace PitRef.Meek
 
-variable {n : Nat} {G : Dag n} {adj : Fin n → Fin n → Bool} {arrows : Arrows n} {a b : Fin n}
-  {inSepset : Fin n → Fin n → Fin n → Bool}
+variable {n : Nat} {G H : Dag n} {K : Knowledge n} {adj : Fin n → Fin n → Bool} {arrows : Arrows n}
+  {a b : Fin n} {inSepset : Fin n → Fin n → Fin n → Bool} {tier : Fin n → Nat}
 
-/-- The arrows include the immoralities, and the rules derive each of them. -/
-structure Justified (G : Dag n) (arrows : Arrows n) : Prop where
-  colliders : ∀ x z y, Immorality G x z y → (x, z) ∈ arrows
-  forced : ∀ a b, (a, b) ∈ arrows → Forced G a b
+theorem mem_knownArrows :
+    (a, b) ∈ knownArrows K ↔ K.possible a b = true ∧ K.possible b a = false := by
+  simp [knownArrows, mem_allPairs]
 
-theorem someRule_iff : someRule adj arrows a b = true ↔
-    (∃ c, (c, a) ∈ arrows ∧ ¬ adj c b = true) ∨ (∃ c, (a, c) ∈ arrows ∧ (c, b) ∈ arrows) ∨
-    ∃ c, (undirected adj arrows a c = true ∧ (c, b) ∈ arrows) ∧
-      ∃ d, (undirected adj arrows a d = true ∧ (d, b) ∈ arrows) ∧ c ≠ d ∧ ¬ adj c d = true := by
-  simp [someRule, rule1, rule2, rule3, or_assoc]
+/-- An equivalent DAG fits if it keeps each arrow whose reverse is ruled out. -/
+theorem fits_of_known (fits : Fits G K) (same : Equivalent G H)
+    (known : ∀ a b, G.edge a b = true → K.possible b a = false → H.edge a b = true) : Fits H K := by
+  intro a b
+  grind [same.1 a b, fits a b, known a b, known b a, @Dag.not_edge_back n H a b, Adjacent,
+    Knowledge.possible]
 
-variable (skeleton : ∀ a b, adj a b = true ↔ Adjacent G a b)
-include skeleton
+theorem Reveals.equivalent (truth : Reveals G adj inSepset) (same : Equivalent G H) :
+    Reveals H adj inSepset := by
+  constructor <;> simp only [← same.1, ← same.2]
+  · exact truth.skeleton
+  · exact truth.sepsets
 
-/-- One use of a rule is sound. -/
-theorem Justified.step (justified : Justified G arrows) (pending : undirected adj arrows a b = true)
-    (rule : someRule adj arrows a b = true) : Justified G ((a, b) :: arrows) := by
-  obtain ⟨colliders, forced⟩ := justified
-  suffices Forced G a b from ⟨by grind, by grind⟩
-  simp only [someRule_iff, undirected_iff, skeleton] at pending rule
-  obtain ⟨ab, -, no_ba⟩ := pending
-  obtain ⟨c, ca, apart⟩ | ⟨c, ac, cb⟩ | ⟨c, ⟨ac, cb⟩, d, ⟨ad, db⟩, distinct, apart⟩ := rule
-  · exact .rule1 (forced _ _ ca) ab (fun same => no_ba (same ▸ ca)) apart
-      fun h => no_ba (colliders _ _ _ (immorality_symm h))
-  · exact .rule2 (forced _ _ ac) (forced _ _ cb) ab
-  · exact .rule3 (forced _ _ cb) (forced _ _ db) distinct apart ab ac.1 ad.1
-      fun h => ac.2.2 (colliders _ _ _ h)
+namespace Reveals
 
-/-- Once no rule applies, every derivable arrow is there. -/
-theorem Justified.mem_of_forced (justified : Justified G arrows) (closed : Closed adj arrows)
-    (forced : Forced G a b) : (a, b) ∈ arrows := by
-  have edge a b h := (justified.forced a b h).edge
-  have fires {a b} (ab : G.edge a b = true) (rule : someRule adj arrows a b = true) :
-      (a, b) ∈ arrows := by
-    obtain ⟨rank, ascends⟩ := G.acyclic
-    grind [closed a b, undirected_iff, Adjacent]
-  simp only [someRule_iff, undirected_iff, skeleton] at fires
-  have ab := forced.edge
-  induction forced with
-  | collider h => exact justified.colliders _ _ _ h
-  | rule1 ca _ _ apart _ ih => exact fires ab (.inl ⟨_, ih ca.edge, apart⟩)
-  | rule2 ac cb _ ihac ihcb => exact fires ab (.inr (.inl ⟨_, ihac ac.edge, ihcb cb.edge⟩))
-  | @rule3 a b c d cb db distinct apart _ ac ad noCollider ihc ihd =>
-    -- Rule 2 applies if `a → c` or `a → d`. If not, rule 1 shows that both edges are undirected.
-    refine fires ab (.inr (Classical.or_iff_not_imp_left.2 fun no_rule2 => ?_))
-    have no_ac : (a, c) ∉ arrows := fun h => no_rule2 ⟨c, h, ihc cb.edge⟩
-    have no_ad : (a, d) ∉ arrows := fun h => no_rule2 ⟨d, h, ihd db.edge⟩
-    have no_ca : (c, a) ∉ arrows := fun ca => no_ad <| fires
-      (ad.resolve_right fun da => noCollider ⟨edge _ _ ca, da, distinct, apart⟩)
-      (.inl ⟨c, ca, apart⟩)
-    have no_da : (d, a) ∉ arrows := fun da => no_ac <| fires
-      (ac.resolve_right fun ca => noCollider ⟨ca, edge _ _ da, distinct, apart⟩)
-      (.inl ⟨d, da, mt Or.symm apart⟩)
-    exact ⟨c, ⟨⟨ac, no_ac, no_ca⟩, ihc cb.edge⟩,
-      d, ⟨⟨ad, no_ad, no_da⟩, ihd db.edge⟩, distinct, apart⟩
-
-/-- Sound arrows that include the immoralities and are closed under rules 1-3 are the CPDAG's,
-in whatever order they were found. -/
-theorem mem_iff_compelled_of_closed (colliders : ∀ x z y, Immorality G x z y → (x, z) ∈ arrows)
-    (sound : ∀ a b, (a, b) ∈ arrows → Compelled G a b) (closed : Closed adj arrows) (a b : Fin n) :
-    (a, b) ∈ arrows ↔ Compelled G a b := by
-  simp only [← forced_iff_compelled] at sound ⊢
-  exact ⟨sound a b, Justified.mem_of_forced skeleton ⟨colliders, sound⟩ closed⟩
-
-variable (sepsets : ∀ x y z, x < y → Adjacent G x z → Adjacent G y z → ¬ Adjacent G x y →
-  (inSepset x y z = false ↔ Immorality G x z y))
-include sepsets
+variable (truth : Reveals G adj inSepset)
+include truth
 
 theorem mem_colliderArrows_iff :
     (a, b) ∈ colliderArrows adj inSepset ↔ ∃ c, Immorality G a b c := by
   have test x y z : (x < y && adj x z && adj y z && !adj x y && !inSepset x y z) = true ↔
       x < y ∧ Immorality G x z y := by
-    grind [sepsets x y z, Immorality, Adjacent]
+    have := truth.skeleton
+    grind [truth.sepsets x y z, Immorality, Adjacent]
   simp only [colliderArrows, List.mem_flatMap, List.mem_finRange, mem_allPairs, true_and, test,
     List.mem_ite_nil_right, Prod.exists]
   constructor
@@ -90,29 +44,82 @@ theorem mem_colliderArrows_iff :
     · exact ⟨b, a, c, ⟨up, h⟩, by simp⟩
     · exact ⟨b, c, a, ⟨down, immorality_symm h⟩, by simp⟩
 
-/-- The first step orients every immorality, and no wrong arrow gets in the way of one. -/
-theorem colliders_justified : Justified G (orientColliders adj inSepset) := by
-  have candidate {a b} := mem_colliderArrows_iff skeleton sepsets (a := a) (b := b)
-  have forced : ∀ a b, (a, b) ∈ orientColliders adj inSepset → Forced G a b :=
-    sweep_preserves (P := fun arrows => ∀ a b, (a, b) ∈ arrows → Forced G a b) (by simp)
-      (by grind [Forced.collider])
-  refine ⟨fun x z y h => ?_, forced⟩
-  obtain ⟨rank, ascends⟩ := G.acyclic
-  have oriented : undirected adj (orientColliders adj inSepset) x z = false :=
-    sweep_orients_all (candidate.2 ⟨y, h⟩)
-  grind [undirected, Adjacent, h.1, Forced.edge]
+/-- The first step draws just the known arrows and the immoralities: none is in another's way. -/
+theorem mem_orientColliders (fits : Fits G K) : (a, b) ∈ orientColliders adj inSepset K ↔
+    G.edge a b = true ∧ (K.possible b a = false ∨ ∃ c, Immorality G a b c) := by
+  have candidate {a b} : (a, b) ∈ knownArrows K ++ colliderArrows adj inSepset ∧ adj a b = true ↔
+      G.edge a b = true ∧ (K.possible b a = false ∨ ∃ c, Immorality G a b c) := by
+    simp only [List.mem_append, mem_knownArrows, truth.mem_colliderArrows_iff, truth.skeleton]
+    grind [fits a b, fits b a, Adjacent, Immorality]
+  have only : ∀ pair ∈ orientColliders adj inSepset K,
+      pair ∈ knownArrows K ++ colliderArrows adj inSepset ∧ adj pair.1 pair.2 = true := by
+    unfold orientColliders
+    generalize knownArrows K ++ colliderArrows adj inSepset = listed
+    exact sweep_preserves (P := fun arrows => ∀ e ∈ arrows, e ∈ listed ∧ adj e.1 e.2 = true)
+      (by simp) (by grind [undirected_iff])
+  refine ⟨fun drawn => candidate.1 (only _ drawn), fun h => ?_⟩
+  have ⟨mem, link⟩ := candidate.2 h
+  have oriented : undirected adj (orientColliders adj inSepset K) a b = false :=
+    sweep_orients_all mem
+  have no_ba : (b, a) ∉ orientColliders adj inSepset K := fun drawn =>
+    Bool.eq_false_iff.1 (G.not_edge_back h.1) (candidate.1 (only _ drawn)).1
+  simpa [undirected, link, no_ba] using oriented
 
-theorem orient_justified : Justified G (orient adj inSepset) :=
-  applyRules_preserves (colliders_justified skeleton sepsets)
-    fun _ _ _ pending rule justified => justified.step skeleton pending rule
+theorem extension_colliders (fits : Fits G K) : Extension G (orientColliders adj inSepset K) :=
+  ⟨fun _ _ drawn => ((truth.mem_orientColliders fits).1 drawn).1,
+    fun _ _ y h => (truth.mem_orientColliders fits).2 ⟨h.1, .inr ⟨y, h⟩⟩⟩
 
-/-- Every arrow that `orient` draws is shared by all equivalent DAGs. -/
-theorem orient_sound (drawn : (a, b) ∈ orient adj inSepset) : Compelled G a b :=
-  ((orient_justified skeleton sepsets).forced a b drawn).compelled
+theorem extension_withoutRule4 (fits : Fits G K) :
+    Extension G (orientWithoutRule4 adj inSepset K) :=
+  close_preserves (truth.extension_colliders fits)
+    fun _ _ _ pending rule h => h.step_three truth.skeleton pending rule
 
-/-- Meek's rules are sound and complete: `orient` draws exactly the arrows of the CPDAG. -/
-theorem mem_orient_iff_compelled (a b : Fin n) : (a, b) ∈ orient adj inSepset ↔ Compelled G a b :=
-  mem_iff_compelled_of_closed skeleton (orient_justified skeleton sepsets).colliders
-    (fun _ _ => orient_sound skeleton sepsets) (orient_closed adj inSepset) a b
+/-- Arrows that hold the first step's, are sound and are closed under rules 1-4 are the shared ones,
+in whatever order they were found. -/
+theorem mem_iff_shared_of_closed (fits : Fits G K) (first : orientColliders adj inSepset K ⊆ arrows)
+    (sound : ∀ H, Reveals H adj inSepset → Fits H K → Extension H arrows)
+    (closed : Closed adj (fourRules adj) arrows) : (a, b) ∈ arrows ↔ Shared G K a b := by
+  refine ⟨fun drawn H same fits => (sound H (truth.equivalent same) fits).edge a b drawn,
+    fun shared => Decidable.byContradiction fun undrawn => ?_⟩
+  obtain ⟨H, same, keeps, lacks⟩ :=
+    exists_extension_without truth.skeleton (sound G truth fits) closed undrawn
+  exact lacks <| shared H same <| fits_of_known fits same fun c d cd known =>
+    keeps c d (first ((truth.mem_orientColliders fits).2 ⟨cd, .inl known⟩))
+
+/-- When the knowledge is a tier for every node, rules 1-3 are enough. -/
+theorem mem_orientWithoutRule4 (fits : Fits G K)
+    (tiered : ∀ a b, K.possible a b = decide (tier a ≤ tier b)) :
+    (a, b) ∈ orientWithoutRule4 adj inSepset K ↔ Shared G K a b := by
+  have closed : Closed adj (threeRules adj) (orientWithoutRule4 adj inSepset K) :=
+    close_closed (sweep_nodup List.nodup_nil)
+  have first {a b} := truth.mem_orientColliders fits (a := a) (b := b)
+  have ⟨extension, forced⟩ :=
+    close_preserves (adj := adj) (rules := threeRules adj)
+      (P := fun arrows => Extension G arrows ∧ ∀ a b, (a, b) ∈ arrows → Forced G tier a b)
+      ⟨truth.extension_colliders fits, fun a b drawn => (first.1 drawn).2.elim
+        (fun known => .tiers (.inl (first.1 drawn).1) (by simpa [tiered] using known))
+        fun ⟨_, h⟩ => .collider h⟩
+      fun _ _ _ pending rule ⟨h, forced⟩ => ⟨h.step_three truth.skeleton pending rule, by
+        grind [h.forced_of_rule truth.skeleton forced pending rule]⟩
+  refine truth.mem_iff_shared_of_closed fits close_extends (fun _ => extension_withoutRule4)
+    (closed_under_rule4 truth.skeleton closed fun a b => ⟨forced a b, ?_⟩)
+  exact extension.mem_of_forced truth.skeleton closed
+    (fun a b ab => by simpa [tiered] using (fits a b).1 ab)
+    fun a b ab earlier => close_extends (first.2 ⟨ab, .inl (by simpa [tiered])⟩)
+
+/-- Rules 1-4 are sound and complete under knowledge that the DAG fits. -/
+theorem mem_orient (fits : Fits G K) : (a, b) ∈ orient adj inSepset K ↔ Shared G K a b := by
+  unfold orient
+  split
+  next nothing =>
+    exact truth.mem_orientWithoutRule4 (tier := oneTier) fits
+      fun a b => List.all_eq_true.1 nothing (a, b) (mem_allPairs _)
+  next =>
+    exact truth.mem_iff_shared_of_closed fits (List.Subset.trans close_extends close_extends)
+      (fun _ truth fits => close_preserves (truth.extension_withoutRule4 fits)
+        fun _ _ _ pending rule h => h.step truth.skeleton pending rule)
+      (close_closed (close_nodup (sweep_nodup List.nodup_nil)))
+
+end Reveals
 
 end PitRef.Meek

@@ -4,7 +4,7 @@ import PitRef.Meek.Rules
 
 namespace PitRef.Meek
 
-variable {n : Nat} {adj : Fin n → Fin n → Bool} {wanted : Arrows n → Fin n → Fin n → Bool}
+variable {n : Nat} {adj : Fin n → Fin n → Bool} {wanted rules : Rule n}
   {candidates arrows : Arrows n} {a b : Fin n} {P : Arrows n → Prop}
 
 theorem mem_allPairs (pair : Fin n × Fin n) : pair ∈ allPairs n := by
@@ -21,11 +21,13 @@ theorem sweep_preserves (start : P arrows)
     P (sweep adj wanted candidates arrows) := by
   fun_induction sweep adj wanted candidates arrows <;> grind
 
-theorem applyRules_preserves {passes : Nat} (start : P arrows)
-    (step : ∀ arrows a b, undirected adj arrows a b = true → someRule adj arrows a b = true →
+theorem close_preserves (start : P arrows)
+    (step : ∀ arrows a b, undirected adj arrows a b = true → rules arrows a b = true →
       P arrows → P ((a, b) :: arrows)) :
-    P (applyRules adj passes arrows) := by
-  fun_induction applyRules adj passes arrows with
+    P (close adj rules arrows) := by
+  unfold close
+  generalize (allPairs n).length = passes
+  fun_induction applyRules adj rules passes arrows with
   | case1 | case2 => exact start
   | case3 _ _ _ _ ih => exact ih (sweep_preserves start fun arrows a b _ => step arrows a b)
 
@@ -60,8 +62,8 @@ theorem sweep_nodup (nodup : arrows.Nodup) : (sweep adj wanted candidates arrows
 /-- Each pass but the last adds a new arrow, and there are no more arrows than pairs. -/
 theorem applyRules_closed {passes : Nat} (nodup : arrows.Nodup)
     (enough : (allPairs n).length ≤ passes + arrows.length) :
-    Closed adj (applyRules adj passes arrows) := by
-  fun_induction applyRules adj passes arrows with
+    Closed adj rules (applyRules adj rules passes arrows) := by
+  fun_induction applyRules adj rules passes arrows with
   | case1 arrows =>
     intro a b pending
     have more := List.nodup_cons.2 ⟨(undirected_iff.1 pending).2.1, nodup⟩
@@ -71,9 +73,15 @@ theorem applyRules_closed {passes : Nat} (nodup : arrows.Nodup)
     have : arrows.length ≤ next.length := sweep_extends.length_le
     exact ih (sweep_nodup nodup) (by omega)
 
-/-- On any input, `orient` runs until no rule applies. -/
-theorem orient_closed (adj : Fin n → Fin n → Bool) (inSepset : Fin n → Fin n → Fin n → Bool) :
-    Closed adj (orient adj inSepset) :=
-  applyRules_closed (sweep_nodup List.nodup_nil) (Nat.le_add_right ..)
+theorem close_nodup (nodup : arrows.Nodup) : (close adj rules arrows).Nodup :=
+  close_preserves nodup fun _ _ _ pending _ h =>
+    List.nodup_cons.2 ⟨(undirected_iff.1 pending).2.1, h⟩
+
+theorem close_extends : arrows ⊆ close adj rules arrows :=
+  close_preserves (List.Subset.refl _) fun _ _ _ _ _ => List.subset_cons_of_subset _
+
+/-- On any input, `close` runs until no rule applies. -/
+theorem close_closed (nodup : arrows.Nodup) : Closed adj rules (close adj rules arrows) :=
+  applyRules_closed nodup (Nat.le_add_right ..)
 
 end PitRef.Meek

@@ -10,7 +10,7 @@ variable {n : Nat}
 abbrev Graph (n : Nat) := Fin n → Fin n → Bool
 
 /-- The nodes that satisfy `p`, in ascending order. -/
-def nodesWhere (p : Fin n → Bool) : List (Fin n) :=
+@[inline] def nodesWhere (p : Fin n → Bool) : List (Fin n) :=
   (List.finRange n).filter p
 
 /-- `Adj(X) ∖ {Y}`: the candidates of PC. -/
@@ -27,7 +27,7 @@ def triggers (g : Graph n) (x y : Fin n) : List (Fin n) :=
   reachable g (nodesWhere fun v => v != x && v != y) fun z => g x z && g y z
 
 /-- `B`, Algorithm 4, lines 4-8, which run once, after `W` is complete. -/
-def blockers (g : Graph n) (x y : Fin n) : List (Fin n) :=
+@[inline] def blockers (g : Graph n) (x y : Fin n) : List (Fin n) :=
   let W := triggers g x y
   let C := nodesWhere fun v => v != x && v != y && v ∉ W
   let R := reachable g (nodesWhere fun v => v ∉ W && !(g x v && v != y)) (· == y)
@@ -41,6 +41,10 @@ inductive Algorithm
 /-- Algorithms 2 and 5 with the size window as the paper prints it. -/
 abbrev Algorithm.Printed (algorithm : Algorithm) : Prop :=
   algorithm = .bpitPrinted ∨ algorithm = .optBpitPrinted
+
+/-- The two forms of Opt-BPIT, which remember `W` from one search of a pair to the next. -/
+abbrev Algorithm.Remembers (algorithm : Algorithm) : Prop :=
+  algorithm = .optBpit ∨ algorithm = .optBpitPrinted
 
 /-- The four forms of BPIT. -/
 abbrev Algorithm.Blocks (algorithm : Algorithm) : Prop :=
@@ -56,17 +60,18 @@ structure Candidates (n : Nat) where
 def candidates (algorithm : Algorithm) (g : Graph n) (x y : Fin n) (earlier : List (Fin n)) :
     Candidates n :=
   let N := otherNeighbours g x y
-  let P := pathNeighbours g x y
-  let W := triggers g x y
-  let B := blockers g x y
-  let blocked (credit : Nat) : Candidates n := { always := B, pool := N.filter (· ∈ W), credit }
   match algorithm with
   | .pc | .pcStable => { pool := N }
-  | .pit | .pitStable => { pool := P }
-  | .bpitPrinted => blocked (N.countP (· ∈ B))
-  | .optBpitPrinted => blocked (N.countP fun v => v ∈ B && v ∈ earlier)
-  | .bpit => blocked (P.countP (· ∉ W))
-  | .optBpit => blocked (P.countP fun v => v ∉ W && v ∈ earlier)
+  | .pit | .pitStable => { pool := pathNeighbours g x y }
+  | _ =>
+    let W := triggers g x y
+    let B := blockers g x y
+    let credit := match algorithm with
+      | .bpitPrinted => N.countP (· ∈ B)
+      | .optBpitPrinted => N.countP fun v => v ∈ B && v ∈ earlier
+      | .optBpit => (pathNeighbours g x y).countP fun v => v ∉ W && v ∈ earlier
+      | _ => (pathNeighbours g x y).countP (· ∉ W)
+    { always := B, pool := N.filter (· ∈ W), credit }
 
 /-- The sublists of a given length, in lexicographic order. -/
 def subsets {α : Type} : Nat → List α → List (List α)

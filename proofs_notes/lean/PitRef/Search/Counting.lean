@@ -1,3 +1,4 @@
+import PitRef.Model.Learn
 import PitRef.Search.Skeleton
 
 /-! # Table 1: how many questions PC and PIT ask when no pair has many candidates -/
@@ -56,11 +57,14 @@ theorem length_otherNeighbours_le_degree :
     (otherNeighbours (Adjacent G · ·) x y).length ≤ degree G x :=
   countP_eq_length_filter ▸ countP_mono_left (by grind)
 
+theorem tests_eq : tests algorithm G = (search algorithm (oracle G)).asked.length := length_reverse
+
 /-- A level asks at most `cost` questions for each ordered pair if no search proposes more. -/
 theorem length_asked_searchLevel {cost : Nat} (sound : Sound G s)
     (cheap : ∀ t x y earlier, Sound G t → (∀ a b, t.graph a b = true → s.graph a b = true) →
       s.graph x y = true → ((candidates algorithm t.graph x y earlier).sets m).length ≤ cost) :
-    (searchLevel algorithm (oracle G) m s).asked.length ≤ s.asked.length + n * (n - 1) * cost := by
+    (searchLevel algorithm (oracle G) {} m s).asked.length ≤
+      s.asked.length + n * (n - 1) * cost := by
   have asked {α : Type} (l : List α) (yes : α → Bool) :
       (l.takeWhile (!yes ·) ++ (l.find? yes).toList).length ≤ l.length := by
     induction l with
@@ -75,12 +79,12 @@ theorem length_asked_searchLevel {cost : Nat} (sound : Sound G s)
   rw [length_cons, Nat.succ_mul, visit]
   split
   next edge =>
-    have : (proposed algorithm m (algorithm.view s t) t x y).length ≤ cost := by
-      rcases view_cases algorithm s t with h | h <;> rw [h]
+    have : (proposed algorithm {} m (algorithm.view s t) t x y).length ≤ cost := by
+      rcases view_cases algorithm s t with h | h <;> rw [h, proposed_nothing]
       · exact cheap s x y _ sound (fun _ _ => id) (le _ _ edge)
       · exact cheap t x y _ still le (le _ _ edge)
     have := Nat.le_trans (asked _ (oracle G x y)) this
-    simp only [searchPair, length_append, length_map, proposed] at this ⊢; omega
+    simp only [searchPair, length_append, length_map, length_reverse] at this ⊢; omega
   next => omega
 
 /-- The candidates of PC or of PIT, stable or not. -/
@@ -98,15 +102,17 @@ theorem plainPool_between (plain : ¬ algorithm.Blocks) :
     simp [plainPool, candidates, pathNeighbours_sublist]
 
 /-- Level `top` leaves the true skeleton, where no pair has candidates enough for a later level. -/
-theorem length_asked_le_questionsUpTo (plain : ¬ algorithm.Blocks)
+theorem tests_le_questionsUpTo (plain : ¬ algorithm.Blocks)
     (few : ∀ x y, x ≠ y → (plainPool algorithm (Adjacent G · ·) x y).length ≤ top) :
-    (search algorithm (oracle G)).asked.length ≤ questionsUpTo n top := by
+    tests algorithm G ≤ questionsUpTo n top := by
+  rw [tests_eq]
   let spent (m : Nat) := ((range m).map (choose (n - 2))).sum
   have spent_succ (m) : spent (m + 1) = spent m + choose (n - 2) m := by simp [spent, range_succ]
   obtain ⟨m, ⟨-, count⟩, -⟩ := search_induction (algorithm := algorithm) (test := oracle G)
+    (K := {})
     (fun m s => Progress algorithm G m s ∧ s.asked.length ≤ n * (n - 1) * spent (min m (top + 1)))
     ⟨progress_start, Nat.zero_le _⟩ fun m s ⟨progress, count⟩ => by
-      refine ⟨progress.searchLevel fun printed => (plain (.inr (.inr printed))).elim, ?_⟩
+      refine ⟨progress.searchLevel (absurd · (by grind)) fits_nothing, ?_⟩
       by_cases early : m ≤ top
       · rw [Nat.min_eq_left (by omega)] at count ⊢
         rw [spent_succ, Nat.mul_add]

@@ -27,12 +27,12 @@ def Counterparts (wide narrow : Algorithm) : Prop :=
   wide = .pc ∧ narrow = .pit ∨ wide = .pcStable ∧ narrow = .pitStable
 
 theorem Counterparts.proposed_pc (h : Counterparts wide narrow) :
-    proposed wide m g s x y = subsets m (otherNeighbours g x y) := by
-  rcases h with ⟨rfl, -⟩ | ⟨rfl, -⟩ <;> exact Candidates.sets_plain
+    proposed wide {} m g s x y = subsets m (otherNeighbours g x y) := by
+  rcases h with ⟨rfl, -⟩ | ⟨rfl, -⟩ <;> exact proposed_nothing.trans Candidates.sets_plain
 
 theorem Counterparts.proposed_pit (h : Counterparts wide narrow) :
-    proposed narrow m g s x y = subsets m (pathNeighbours g x y) := by
-  rcases h with ⟨-, rfl⟩ | ⟨-, rfl⟩ <;> exact Candidates.sets_plain
+    proposed narrow {} m g s x y = subsets m (pathNeighbours g x y) := by
+  rcases h with ⟨-, rfl⟩ | ⟨-, rfl⟩ <;> exact proposed_nothing.trans Candidates.sets_plain
 
 theorem view_between {frozen : State n} (le : ∀ a b, s.graph a b = true → frozen.graph a b = true) :
     (∀ a b, s.graph a b = true → algorithm.view frozen s a b = true) ∧
@@ -40,7 +40,7 @@ theorem view_between {frozen : State n} (le : ∀ a b, s.graph a b = true → fr
   rcases view_cases algorithm frozen s with h | h <;> rw [h] <;> grind
 
 theorem exhausted_searchLevel (h : Counterparts wide narrow) (before : Exhausted G m s.graph x y) :
-    Exhausted G (m + 1) (searchLevel wide (oracle G) m s).graph x y := by
+    Exhausted G (m + 1) (searchLevel wide (oracle G) {} m s).graph x y := by
   intro edge
   refine (searchLevel_induction (fun done t => (∀ a b, t.graph a b = true → s.graph a b = true) ∧
     ((x, y) ∈ done → Exhausted G (m + 1) t.graph x y)) (by simp) ?_).2
@@ -87,7 +87,8 @@ theorem InStep.graph (h : InStep s t) : t.graph = s.graph := by unfold State.gra
 
 theorem InStep.searchPair (h : Counterparts wide narrow) (inStep : InStep s t) (covers : Covers g G)
     (edge : g x y = true) (exhausted : Exhausted G m g x y) :
-    InStep (searchPair wide (oracle G) m g s x y) (searchPair narrow (oracle G) m g t x y) := by
+    InStep (searchPair wide (oracle G) {} m g s x y)
+      (searchPair narrow (oracle G) {} m g t x y) := by
   have narrowed :
       pathNeighbours g x y = (otherNeighbours g x y).filter (· ∈ pathNeighbours g x y) :=
     filter_congr fun v mem => by simp only [pathNeighbours, mem_filter, mem]; simp
@@ -95,11 +96,11 @@ theorem InStep.searchPair (h : Counterparts wide narrow) (inStep : InStep s t) (
     fun U mem yes => smallest_within_paths covers edge exhausted mem (oracle_iff.1 yes)
   rw [← subsets_filter, ← narrowed] at found refused
   simp only [InStep, PitRef.searchPair, h.proposed_pc, h.proposed_pit, found, inStep.1, true_and]
-  exact inStep.2.append ((refused.append_right _).map _)
+  exact ((refused.append_right _).reverse.map _).append inStep.2
 
 theorem InStep.searchLevel (h : Counterparts wide narrow) (inStep : InStep s t) (sound : Sound G s)
     (exhausted : ∀ x y, Exhausted G m s.graph x y) :
-    InStep (searchLevel wide (oracle G) m s) (searchLevel narrow (oracle G) m t) := by
+    InStep (searchLevel wide (oracle G) {} m s) (searchLevel narrow (oracle G) {} m t) := by
   refine (foldl_rel (r := fun s' t' => InStep s' t' ∧ Sound G s' ∧
     ∀ a b, s'.graph a b = true → s.graph a b = true) ⟨inStep, sound, fun _ _ => id⟩ ?_).1
   rintro ⟨x, y⟩ - s' t' ⟨still, sound', le⟩
@@ -116,7 +117,8 @@ theorem InStep.searchLevel (h : Counterparts wide narrow) (inStep : InStep s t) 
 theorem search_inStep (h : Counterparts wide narrow) (G : Dag n) :
     InStep (search wide (oracle G)) (search narrow (oracle G)) := by
   suffices ∀ fuel m s t, InStep s t → Sound G s → (∀ x y, Exhausted G m s.graph x y) →
-      InStep (searchFrom wide (oracle G) fuel m s) (searchFrom narrow (oracle G) fuel m t) from
+      InStep (searchFrom wide (oracle G) {} fuel m s)
+        (searchFrom narrow (oracle G) {} fuel m t) from
     this n 0 _ _ ⟨rfl, .refl _⟩ sound_start (by simp [Exhausted])
   intro fuel m s t inStep sound exhausted
   induction fuel generalizing m s t with
@@ -138,6 +140,6 @@ decreasing_by exact Nat.lt_succ_of_le (length_filter_le ..)
 theorem Counterparts.distinctTests_le (h : Counterparts wide narrow) :
     distinctTests narrow G ≤ distinctTests wide G :=
   (nodup_eraseDups _).length_le_of_subset fun _ mem =>
-    mem_eraseDups.2 (((search_inStep h G).2.map _).subset (mem_eraseDups.1 mem))
+    mem_eraseDups.2 (((search_inStep h G).2.reverse.map _).subset (mem_eraseDups.1 mem))
 
 end PitRef

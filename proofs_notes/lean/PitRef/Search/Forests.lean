@@ -105,13 +105,15 @@ def spent (n : Nat) : (m : Nat) → Nat
   | 1 => 1
   | _ + 2 => 1 + (n - 2)
 
-theorem Forest.length_asked_le (forest : Forest G)
+theorem Forest.tests_le (forest : Forest G)
     (notPC : algorithm ≠ .pc ∧ algorithm ≠ .pcStable) :
-    (search algorithm (oracle G)).asked.length ≤ n * (n - 1) ^ 2 := by
+    tests algorithm G ≤ n * (n - 1) ^ 2 := by
+  rw [tests_eq]
   obtain ⟨m, ⟨-, count⟩, -⟩ := search_induction (algorithm := algorithm) (test := oracle G)
+    (K := {})
     (fun m s => Progress algorithm G m s ∧ s.asked.length ≤ n * (n - 1) * spent n m)
     ⟨progress_start, Nat.le_refl _⟩ fun m s ⟨progress, count⟩ => by
-      refine ⟨progress.searchLevel forest.creditworthy, ?_⟩
+      refine ⟨progress.searchLevel forest.creditworthy fits_nothing, ?_⟩
       have grows : spent n (m + 1) = spent n m + (spent n (m + 1) - spent n m) := by
         rcases m with _ | _ | m <;> simp [spent]
       rw [grows, Nat.mul_add]

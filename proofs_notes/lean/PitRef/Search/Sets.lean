@@ -84,9 +84,13 @@ theorem subsets_filter (p : α → Bool) (size : Nat) (l : List α) :
 theorem length_subsets_one (l : List α) : (subsets 1 l).length = l.length := by
   induction l <;> simp_all [subsets]
 
-theorem Candidates.mem_sets {c : Candidates n} {Z : List (Fin n)} : Z ∈ c.sets m ↔
-    ∃ U, U <+ c.pool ∧ m ≤ U.length + c.credit ∧ U.length ≤ m ∧ c.always ++ U = Z := by
-  simp only [sets, mem_flatMap, mem_map, mem_subsets, mem_range'_1]
+/-- `U` is drawn from the pool, and its size lies in the window of level `m`. -/
+def Candidates.Offers (c : Candidates n) (m : Nat) (U : List (Fin n)) : Prop :=
+  U <+ c.pool ∧ m ≤ U.length + c.credit ∧ U.length ≤ m
+
+theorem Candidates.mem_sets {c : Candidates n} {Z : List (Fin n)} :
+    Z ∈ c.sets m ↔ ∃ U, c.Offers m U ∧ c.always ++ U = Z := by
+  simp only [Offers, sets, mem_flatMap, mem_map, mem_subsets, mem_range'_1]
   exact ⟨fun ⟨_, _, U, _, _⟩ => ⟨U, by grind⟩, fun ⟨U, _⟩ => ⟨U.length, by omega, U, by grind⟩⟩
 
 @[simp] theorem Candidates.sets_plain {pool : List (Fin n)} :

@@ -77,31 +77,34 @@ private theorem countP_le_split {α : Type} (l : List α) (p q : α → Bool) :
     l.countP q ≤ l.countP p + l.countP fun a => !p a && q a := by
   induction l <;> grind
 
-/-- Either level `m` proposes a separating set, or more than `m` parents are owed afterwards. -/
+/-- Either level `m` proposes a separating set whose candidates are parents of `x`, or more than `m`
+parents are owed afterwards. -/
 theorem separates_or_owes_more (covers : Covers g G) (worthy : Creditworthy algorithm G)
     (whole : WholeComponents G x y earlier) (ne : x ≠ y) (apart : ¬ Adjacent G x y)
     (above : ¬ Descendant G x y) (owing : m ≤ owed algorithm G x y earlier) :
-    (∃ Z ∈ (candidates algorithm g x y earlier).sets m, DSeparated G x y (· ∈ Z)) ∨
+    (∃ U, (candidates algorithm g x y earlier).Offers m U ∧ (∀ p ∈ U, G.edge p x = true) ∧
+      DSeparated G x y (· ∈ (candidates algorithm g x y earlier).always ++ U)) ∨
       m < owed algorithm G x y (triggers g x y) := by
   refine (Nat.lt_or_ge m _).symm.imp (fun few => ?_) id
   have inP := essentialParents_sublist (x := x) (y := y) covers
   have inN := inP.trans pathNeighbours_sublist
   by_cases blocks : algorithm.Blocks
   · let U := (essentialParents G x y).filter (· ∈ triggers g x y)
-    refine ⟨blockers g x y ++ U, Candidates.mem_sets.2 ⟨U, ?_, ?_, ?_, ?_⟩,
-      dSeparated_by_blockers covers ne apart above (by simp [U])⟩
+    refine ⟨U, ⟨?_, ?_, ?_⟩, fun _ mem => (mem_essentialParents.1 (mem_filter.1 mem).1).1, ?_⟩
     · rcases blocks with rfl | rfl | rfl | rfl <;> exact inN.filter _
     · have credited := credit_covers_departures covers worthy whole blocks
       have := countP_le_split (essentialParents G x y) (· ∈ triggers g x y) (algorithm.owes earlier)
       simp only [decide_not, owed, U, ← countP_eq_length_filter] at *; omega
     · rw [← countP_eq_length_filter]
       exact Nat.le_trans (countP_mono_left (by grind [Algorithm.owes])) few
-    · rcases blocks with rfl | rfl | rfl | rfl <;> rfl
-  · refine ⟨essentialParents G x y, ?_,
-      dSeparated_of_parents ne apart above (fun _ h => (mem_essentialParents.1 h).1) (by simp)⟩
+    · rcases blocks with rfl | rfl | rfl | rfl <;>
+        exact dSeparated_by_blockers covers ne apart above (by simp [U])
+  · have parents p (mem : p ∈ essentialParents G x y) := (mem_essentialParents.1 mem).1
+    have separated := dSeparated_of_parents ne apart above parents (by simp)
     have all (W) : owed algorithm G x y W = (essentialParents G x y).length :=
       countP_eq_length.2 (by grind [Algorithm.owes])
     have size : (essentialParents G x y).length = m := by grind
-    cases algorithm <;> simp [Algorithm.Blocks] at blocks <;> simp [candidates, mem_subsets, *]
+    cases algorithm <;> simp [Algorithm.Blocks] at blocks <;>
+      exact ⟨_, ⟨‹_›, Nat.le_of_eq size.symm, Nat.le_of_eq size⟩, parents, separated⟩
 
 end PitRef

@@ -14,12 +14,20 @@ private theorem length_split (p : α → Bool) (l : List α) :
     (l.filter p).length + (l.filter (!p ·)).length = l.length := by
   induction l <;> grind
 
+private theorem unlinked_eq {p : α → Bool} {l : List α} :
+    (if (l.filter p).isEmpty then l else l.filter (!p ·)) = l.filter (!p ·) := by
+  split
+  next none => exact (List.filter_eq_self.2 (by simpa using none)).symm
+  next => rfl
+
 /-- The search stays within any set that holds `todo` and is closed under links into `unseen`. -/
 theorem explore_sound (good : α → Prop) (queued : ∀ a ∈ todo, good a)
     (closed : ∀ a, good a → ∀ b ∈ unseen, linked a b → good b) :
     ∀ b ∈ explore linked fuel todo unseen, good b := by
   fun_induction explore linked fuel todo unseen with
-  | case1 fuel a todo unseen ih => have := ih (by grind) (by grind); grind
+  | case1 fuel a todo unseen found rest ih =>
+    have same : rest = unseen.filter (!linked a ·) := unlinked_eq
+    have := ih (by grind) (by grind); grind
   | case2 => simp
 
 /-- With enough fuel, the result holds `todo` and is closed under links into `unseen`. -/
@@ -28,9 +36,10 @@ theorem explore_complete (enough : todo.length + unseen.length ≤ fuel) :
       ∀ a ∈ explore linked fuel todo unseen, ∀ b ∈ unseen, linked a b →
         b ∈ explore linked fuel todo unseen := by
   fun_induction explore linked fuel todo unseen with
-  | case1 fuel a todo unseen ih =>
+  | case1 fuel a todo unseen found rest ih =>
+    have same : rest = unseen.filter (!linked a ·) := unlinked_eq
     have := length_split (linked a) unseen
-    obtain ⟨queued, closed⟩ := ih (by simp at enough ⊢; omega)
+    obtain ⟨queued, closed⟩ := ih (by simp [same, found] at enough ⊢; omega)
     refine ⟨by grind, fun c mem b new link => ?_⟩
     by_cases linked a b <;> grind
   | case2 fuel todo unseen stuck =>

@@ -16,6 +16,7 @@ from pit_ref.pictures.marks import INCH, Attributes
 
 MAX_NODES, MAX_EDGES = 500, 1000
 PORT_WIDTH = 11  # What each edge needs of a node's side, for arrowheads to stay apart
+COMPONENT_GAP, LEAST_ROW = 28, 480
 LEAST_GAP, MOST_GAP, GAP_PER_EDGE = 46, 400, 2.5  # Between two layers
 # The time of `dot` grows with the layers that edges skip, summed over the edges. Past the first
 # of these sums it polishes less. Past the second, springs take the place of layers.
@@ -45,7 +46,7 @@ def require_drawable(n_nodes: int, n_edges: int = 0) -> None:
 
 
 def arrange(names: Sequence[Hashable], links: Sequence[Link]) -> Arrangement:
-    """Lay the nodes out in layers. Where arrows disagree on which way is down, the first wins.
+    """In layers, from the top left at (0, 0). Of arrows in a cycle, the last one points up.
 
     >>> centres = arrange("AB", [Link("B", "A", True)]).centres
     >>> bool(centres["B"][1] > centres["A"][1])
@@ -57,22 +58,28 @@ def arrange(names: Sequence[Hashable], links: Sequence[Link]) -> Arrangement:
     dag = _downward(len(names), numbered)
     layer = _layers(dag)
     skips = sum(layer[b] - layer[a] - 1 for a, b in dag.edges)
-    layered = skips <= MOST_SKIPS_IN_LAYERS
-    # Wide layers stand further apart, or the edges between them would lie flat.
-    widest = max(Counter(layer[b] for _, b in dag.edges).values(), default=0)
-    gap = np.clip(widest * GAP_PER_EDGE, LEAST_GAP, MOST_GAP)
-    graph = new_graph(nodesep=0.3, ranksep=gap / INCH, pack=28, packmode="array_t")
-    for v, name in enumerate(names):
-        ports = max(dag.in_degree[v], dag.out_degree[v], 3) if layered else 3
-        graph.add_node(v, **marks.node(name), width=ports * PORT_WIDTH / INCH)
-    loops = {(a, b): None for a, b, _ in numbered if a == b}
-    graph.add_edges_from([*dag.edges, *loops], dir="both")
+    dag.add_edges_from((a, b) for a, b, _ in numbered if a == b)  # Loops, which have no layers
+    components = sorted(nx.weakly_connected_components(dag), key=len, reverse=True)
+    return _packed([_component(dag, sorted(nodes), names, layer, skips) for nodes in components])
 
-    if not layered:
-        spring = 1 + len(dag.edges) / len(dag) / 2  # In inches: a dense graph needs long ones.
-        graph.layout("neato", f"-Elen={spring} -Goverlap=vpsc -Gsep=+20 -Gmaxiter=100")
-    else:
+
+def _component(
+    dag: nx.DiGraph, nodes: list[int], names: Sequence[Hashable], layer: dict[int, int], skips: int
+) -> Arrangement:
+    edges, layered = list(dag.edges(nodes)), skips <= MOST_SKIPS_IN_LAYERS
+    # Wide layers stand further apart, or the edges between them would lie flat.
+    widest = max(Counter(layer[b] for _, b in edges).values(), default=0)
+    gap = np.clip(widest * GAP_PER_EDGE, LEAST_GAP, MOST_GAP)
+    graph = new_graph(nodesep=0.3, ranksep=gap / INCH)
+    for v in nodes:
+        ports = max(dag.in_degree[v], dag.out_degree[v], 3) if layered else 3
+        graph.add_node(v, **marks.node(names[v]), width=ports * PORT_WIDTH / INCH)
+    graph.add_edges_from(edges, dir="both")
+    if layered:
         graph.layout("dot", "-Gnslimit=1 -Gmclimit=0.2" if skips > MOST_SKIPS_TO_POLISH else "")
+    else:
+        spring = 1 + len(edges) / len(nodes) / 2  # In inches: a dense graph needs long ones.
+        graph.layout("neato", f"-Elen={spring} -Goverlap=vpsc -Gsep=+20 -Gmaxiter=100")
 
     corner, far_corner = _points(graph.graph_attr["bb"])
     routes = {}
@@ -85,6 +92,24 @@ def arrange(names: Sequence[Hashable], links: Sequence[Link]) -> Arrangement:
         widths={names[int(v)]: float(v.attr["width"]) for v in graph},
         routes=routes,
     )
+
+
+def _packed(parts: list[Arrangement]) -> Arrangement:
+    """Side by side in rows, which are wide enough to keep the whole roughly square."""
+    area = sum((part.size + COMPONENT_GAP).prod() for part in parts)
+    room = max([LEAST_ROW, 1.3 * area**0.5, *(part.size[0] for part in parts)])
+    whole, left, top = Arrangement(np.zeros(2), {}, {}, {}), 0.0, 0.0
+    for part in parts:
+        if left + part.size[0] > room:
+            left, top = 0, whole.size[1] + COMPONENT_GAP
+        right, bottom = part.size + np.array([left, top])
+        shift = np.array([left, -bottom])
+        whole.centres.update({v: centre + shift for v, centre in part.centres.items()})
+        whole.routes.update({edge: route + shift for edge, route in part.routes.items()})
+        whole.widths.update(part.widths)
+        whole.size[:] = np.maximum(whole.size, (right, bottom))
+        left = right + COMPONENT_GAP
+    return whole
 
 
 def new_graph(**attributes: object) -> AGraph:

@@ -45,8 +45,8 @@ def compose(panels: Sequence[Panel]) -> Picture:
         top_centre = i * step + (width / 2, 0)
         picture.add_node("title", panel.title, top_centre - (0, 8), title)
         picture.add_node("note", panel.note, top_centre - (0, 28), note)
-        bottom_left = top_centre - (shared.size[0] / 2, cell[1])
-        _add_graph(picture, f"panel-{i}", panel, shared, bottom_left)
+        top_left = top_centre - (shared.size[0] / 2, HEADING)
+        _add_graph(picture, f"panel-{i}", panel, shared, top_left)
     right, bottom = (len(panels) - 1) * step + cell * (1, -1)
     _add_legend(picture, panels, right, bottom - SPACE)
     return picture

@@ -52,6 +52,13 @@ def test_an_undirected_tree_hangs_from_one_root(seed):
     assert sum(all(height[u] < height[v] for u in tree[v]) for v in tree) == 1
 
 
+def test_isolated_nodes_beside_a_wide_graph_make_it_no_wider():
+    star = nx.DiGraph((0, leaf) for leaf in range(1, 20))
+    width = arranged(star).size[0]
+    star.add_nodes_from(range(20, 50))
+    assert arranged(star).size[0] == width
+
+
 def test_isolated_nodes_fill_a_block():
     width, height = arranged(nx.empty_graph(200, nx.DiGraph)).size
     assert 0.5 < width / height < 3

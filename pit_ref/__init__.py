@@ -7,10 +7,11 @@ from pit_ref.errors import InputError
 
 if TYPE_CHECKING:
     from pit_ref.checking.api import check
-    from pit_ref.dispatch import learn
     from pit_ref.graphs.knowledge import Knowledge
     from pit_ref.independence.custom import CustomTest
     from pit_ref.independence.oracle import Oracle
+    from pit_ref.learning.catalogue import algorithm
+    from pit_ref.learning.learn import learn
     from pit_ref.learning.result import Result
     from pit_ref.learning.score.copula_search import copula_search
 
@@ -20,9 +21,10 @@ _HOMES = {
     "Knowledge": "graphs.knowledge",
     "Oracle": "independence.oracle",
     "Result": "learning.result",
+    "algorithm": "learning.catalogue",
     "check": "checking.api",
     "copula_search": "learning.score.copula_search",
-    "learn": "dispatch",
+    "learn": "learning.learn",
 }
 
 __all__ = [
@@ -31,6 +33,7 @@ __all__ = [
     "Knowledge",
     "Oracle",
     "Result",
+    "algorithm",
     "check",
     "copula_search",
     "learn",

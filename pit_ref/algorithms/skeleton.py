@@ -1,77 +1,145 @@
 """The one search loop: lines 1-11 of Algorithms 1, 2, 3 and 5."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-from pit_ref.algorithms.rules import Algorithm, Proposal, Rule, propose
-from pit_ref.compiling.jit import inlined
-from pit_ref.graphs.undirected import find_branches, make_complete, max_degree, remove_edge
-from pit_ref.sets import Graph, NodeSet, PairTable, lowest, members, size
+from pit_ref.algorithms.rules import Proposal, Rule, Turn, smallest_size, unblocked
+from pit_ref.compiling.jit import inlined, record
+from pit_ref.graphs.undirected import find_branches, max_degree, remove_edge
+from pit_ref.sets import (
+    Graph,
+    NodeSet,
+    PairTable,
+    all_nodes,
+    contains,
+    lowest,
+    members,
+    minus,
+    no_nodes,
+    overlap,
+    size,
+)
 from pit_ref.sets.subsets import next_subset
 
 
 class Questioned(Protocol):
     """Answers the loop's questions, and keeps count of them."""
 
-    def begin(self, x: int, y: int, m: int, proposal: Proposal) -> None:
-        """The search of the ordered pair (x, y) at level m starts."""
+    def begin(self, turn: Turn, proposal: Proposal) -> None:
+        """The search of an ordered pair at one level starts."""
 
     def independent(self, x: int, y: int, given: NodeSet) -> bool:
         """Line 8."""
 
+    def asked(self, x: int, y: int, given: NodeSet) -> bool:
+        """Whether that question has been put before, from either end."""
 
+
+@record
 class Search(NamedTuple):
-    algorithm: Algorithm
+    """A search under way. The methods are for users who replace the loop with their own."""
+
+    rule: Rule
+    stable: bool
     examiner: Questioned
-    graph: Graph  # G: the edges not yet removed
+    graph: Graph  # G: the edges not yet removed. It starts complete, which is line 1.
     basis: Graph  # What line 7 reads: G itself, or a stable algorithm's frozen copy
     sepsets: PairTable  # [x, y] with x < y
     old_triggers: PairTable  # W̄ of Algorithm 5
     branches: Graph  # Room for `find_branches`
+    known_neighbours: Graph  # By background knowledge; empty without it
+    possible_parents: Graph  # By background knowledge; everyone without it
+
+    def independent(self, x: int, y: int, given: NodeSet) -> bool:
+        """Ask the test. Asking again costs no further distinct question."""
+        _require_question(self.graph, x, y, given)
+        return self.examiner.independent(x, y, given)
+
+    def asked(self, x: int, y: int, given: NodeSet) -> bool:
+        _require_question(self.graph, x, y, given)
+        return self.examiner.asked(x, y, given)
+
+    def separate(self, x: int, y: int, given: NodeSet) -> bool:
+        """Ask about an edge, and remove it if this set separates its ends."""
+        _require_question(self.graph, x, y, given)
+        return contains(self.graph[x] & ~self.known_neighbours[x], y) and try_set(self, x, y, given)
+
+    def sepset(self, x: int, y: int) -> NodeSet:
+        _require_question(self.graph, x, y, no_nodes(self.graph))
+        return self.sepsets[min(x, y), max(x, y)]
 
 
-@inlined
-def find_skeleton(search: Search, run_level: Callable[[Any, int], None]) -> None:
-    """`run_level` is `search_level`, or something that shares it out among threads."""
-    make_complete(search.graph)
+def find_skeleton(search: Search) -> None:
     m = 0
-    while max_degree(search.graph) > m:
-        if search.algorithm.stable:
-            for v in range(len(search.graph)):
-                search.basis[v] = search.graph[v]
-        run_level(search, m)
+    while begin_level(search, m):
+        search_level(search, m)
         m += 1
 
 
 @inlined
-def search_level(search: Search, m: int) -> None:
-    algorithm, examiner, graph, basis, sepsets, old_triggers, branches = search
-    for x in range(len(graph)):
-        if size(basis[x]) <= m:
-            continue  # Too few neighbours for any rule to propose a set, now or later.
-        if m > 0 and algorithm.rule is not Rule.PC:
-            find_branches(basis, x, branches)  # Only X's edges change now, so once is enough.
-        for y in members(graph[x]):
-            proposal = propose(algorithm, basis, branches, old_triggers, x, y, m)
-            found, given = find_separator(examiner, x, y, m, proposal)
-            if found:
-                remove_edge(graph, x, y)
-                sepsets[min(x, y), max(x, y)] = given
-            elif algorithm.rule is Rule.OPT_BPIT:
-                old_triggers[x, y] = proposal.triggers
+def begin_level(search: Search, m: int) -> bool:
+    """Line 4: whether there is a level m."""
+    if search.stable:
+        for v in range(len(search.graph)):
+            search.basis[v] = search.graph[v]
+    return max_degree(search.graph) > m
 
 
 @inlined
-def find_separator(
-    examiner: Questioned, x: int, y: int, m: int, proposal: Proposal
-) -> tuple[bool, NodeSet]:
-    """Try the proposed sets by size, then lexicographically, until one separates x and y."""
-    examiner.begin(x, y, m, proposal)
-    for count in range(proposal.smallest, min(m, size(proposal.candidates)) + 1):
+def search_level(search: Search, m: int) -> None:
+    """Lines 5-10."""
+    rule, basis = search.rule, search.basis
+    for x in range(len(basis)):
+        if rule.seeks_parents and size(basis[x]) <= m:
+            continue  # Too few neighbours for a set of this level.
+        if rule.reads_paths and m > 0:
+            find_branches(basis, x, search.branches)  # Only X's edges change now: once is enough.
+        for y in members(search.graph[x] & ~search.known_neighbours[x]):
+            on_paths = minus(basis[x] & search.branches[y], y)
+            old = search.old_triggers[x, y] if rule.reads_old_triggers else no_nodes(basis)
+            turn = Turn(basis, x, y, m, on_paths, old)
+            proposal = proposal_at(search, turn)
+            search.examiner.begin(turn, proposal)
+            if not try_sets(search, x, y, m, proposal) and rule.reads_old_triggers:
+                search.old_triggers[x, y] = proposal.triggers
+
+
+@inlined
+def proposal_at(search: Search, turn: Turn) -> Proposal:
+    """Line 7, less any candidate that is known not to be a parent of X."""
+    rule = search.rule
+    if turn.m == 0 and not rule.blocks:
+        return unblocked(turn.graph, no_nodes(turn.graph))
+    candidates, credited, blockers, triggers = rule.propose(turn)
+    if rule.seeks_parents:
+        candidates = candidates & search.possible_parents[turn.x]
+    return Proposal(candidates, credited, blockers, triggers)
+
+
+@inlined
+def try_sets(search: Search, x: int, y: int, m: int, proposal: Proposal) -> bool:
+    """By size, then lexicographically, until one separates x and y."""
+    for count in range(smallest_size(proposal, m), min(m, size(proposal.candidates)) + 1):
         more, subset = True, lowest(proposal.candidates, count)
         while more:
-            given = proposal.blockers | subset
-            if examiner.independent(x, y, given):
-                return True, given
+            if try_set(search, x, y, proposal.blockers | subset):
+                return True
             more, subset = next_subset(proposal.candidates, subset)
-    return False, proposal.blockers
+    return False
+
+
+@inlined
+def try_set(search: Search, x: int, y: int, given: NodeSet) -> bool:
+    """Lines 8-10."""
+    if not search.examiner.independent(x, y, given):
+        return False
+    remove_edge(search.graph, x, y)
+    search.sepsets[min(x, y), max(x, y)] = given
+    return True
+
+
+@inlined
+def _require_question(graph: Graph, x: int, y: int, given: NodeSet) -> None:
+    if x == y or min(x, y) < 0 or max(x, y) >= len(graph):
+        raise ValueError("a question needs two different nodes")
+    if overlap(given, ~minus(minus(all_nodes(graph), x), y)):
+        raise ValueError("a conditioning set may hold only other nodes than the two tested")

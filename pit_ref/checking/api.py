@@ -9,7 +9,6 @@ from typing import Any
 
 import networkx as nx
 
-from pit_ref.algorithms.rules import algorithm_named
 from pit_ref.checking.budget import Search
 from pit_ref.checking.case import Case, Learner, Outcome
 from pit_ref.checking.faults import expected_arcs
@@ -24,6 +23,7 @@ from pit_ref.checking.targets import load_target
 from pit_ref.checking.trial import Trial
 from pit_ref.errors import InputError, require_choice
 from pit_ref.graphs.dag import Dag
+from pit_ref.learning.catalogue import algorithm_named
 
 HASH_SEEDS = 2**32
 

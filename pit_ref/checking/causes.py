@@ -6,7 +6,7 @@ from itertools import combinations
 from pit_ref.checking.answers import Answers
 from pit_ref.checking.case import Case
 from pit_ref.graphs.dag import Dag, Edge
-from pit_ref.graphs.meek import RULES
+from pit_ref.graphs.meek import RULES, Pdag
 from pit_ref.sets import Graph, NodeSet, contains, members, minus, size
 
 _PREMISES = {
@@ -68,7 +68,7 @@ def of_missing_arrows(case: Case, arrows: Graph, missing: list[Edge]) -> tuple[E
         (number, edge)
         for number, rule in RULES.items()
         for edge in missing
-        if rule(skeleton, arrows, *edge)
+        if rule(Pdag.undirected(skeleton)._replace(arrows=arrows), *edge)
     )
     return edge, (
         f"Meek's rule {number} forces it ({case.spell(_PREMISES[number], *edge)}): the rule is "

@@ -71,7 +71,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _algorithms(words: Iterable[str]) -> list[str]:
-    from pit_ref.algorithms.rules import algorithm_named
+    from pit_ref.learning.catalogue import algorithm_named
 
     names = list(dict.fromkeys(name.strip() for word in words for name in word.split(",")))
     for name in names:

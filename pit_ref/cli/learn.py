@@ -17,7 +17,7 @@ from pit_ref.files import require_writable
 from pit_ref.wording import shown
 
 if TYPE_CHECKING:
-    from pit_ref.learning.run import Progress
+    from pit_ref.learning.examiner import Progress
     from pit_ref.reports.learned.findings import Findings
     from pit_ref.reports.learned.truth import Truth
     from pit_ref.tables.table import Table
@@ -136,13 +136,13 @@ def _check_outputs(arguments: Namespace) -> None:
 
 def _learn(arguments: Namespace) -> "Findings":
     from pit_ref.algorithms.rules import DEFAULT_ALGORITHM
-    from pit_ref.dispatch import learn, require_algorithm
     from pit_ref.independence.data import TESTS
+    from pit_ref.learning.learn import chosen_algorithm, learn
     from pit_ref.reports.learned.exports import PICTURES, format_of
     from pit_ref.reports.learned.findings import Findings
 
     algorithm = arguments.algorithm or DEFAULT_ALGORITHM
-    require_algorithm(algorithm)  # A slip is refused before a long read.
+    chosen_algorithm(algorithm)  # A slip is refused before a long read.
     require_choice("test", arguments.test, TESTS)
     table, truth = _table(arguments), None
     if arguments.truth is not None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from pit_ref.errors import InputError
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     import networkx as nx
 
 Edge = tuple[int, int]
+
+_walk = lru_cache(maxsize=512)(d_connected)  # One walk from x answers for every y.
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class Dag:
 
     def separated(self, x: int, y: int, given: NodeSet) -> bool:
         """Whether x and y, both outside `given`, are d-separated by it."""
-        return not contains(d_connected(self.parents, self.children, x, given), y)
+        return not contains(_walk(self.parents, self.children, x, given), y)
 
     def reordered(self, order: Sequence[int]) -> "Dag":
         """The DAG induced on the listed nodes, in which order[i] becomes node i."""

@@ -39,6 +39,14 @@ def max_degree(graph: Graph) -> int:
 
 
 @inlined
+def count_edges(graph: Graph) -> int:
+    ends = 0
+    for v in range(len(graph)):
+        ends += size(graph[v])
+    return ends // 2
+
+
+@inlined
 def reachable(graph: Graph, start: NodeSet, among: NodeSet, wanted: NodeSet) -> NodeSet:
     """The `wanted` nodes that a path within `among` joins to `start`, itself included."""
     frontier, unseen = start, among & ~start

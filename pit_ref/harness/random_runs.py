@@ -1,31 +1,32 @@
-"""Compiled runs on DAGs of up to 62 nodes, too large to tabulate."""
+"""Compiled runs on problems of up to 62 nodes, too large to tabulate."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pit_ref.algorithms.rules import ALGORITHMS, Algorithm, Proposal
-from pit_ref.compiling.jit import Kernel, record
-from pit_ref.graphs.cpdag import find_compelled
-from pit_ref.harness.run_claim import Runs
-from pit_ref.harness.runs import Facts, Workspace, run_and_judge
+from pit_ref.algorithms.rules import Proposal, Turn
+from pit_ref.algorithms.skeleton import Search
+from pit_ref.compiling.jit import record
+from pit_ref.compiling.kernel import Kernel
+from pit_ref.harness import runs
+from pit_ref.harness.runs import MAX_TESTS, Room, Setup, run_all, run_and_judge
 from pit_ref.independence.oracle import CompiledOracle
 from pit_ref.learning.memo import TreeMemo, tree_memos
-from pit_ref.sets import NodeSet, members, plus
+from pit_ref.memory import TableFull
+from pit_ref.sets import NodeSet, size
+
+MAX_NODES = 62
 
 
-def runs_on_batch(parents: np.ndarray) -> Runs:
-    """Each row is a DAG's parent sets."""
-    count, n = parents.shape
-
-    def measure(name: str) -> Facts:
-        oracle = CompiledOracle.blank(*np.zeros((2, n), np.int64))
-        counting = CountingOracle(oracle, tree_memos(n, 1, False)[0], np.zeros(2, np.int64))
-        facts = np.empty((count, len(Facts._fields)), np.int64)
-        _random_search(ALGORITHMS[name], parents, counting, Workspace.blank(n), facts)
-        return Facts(*facts.T)
-
-    return Runs(measure)
+def run_each(setup: Setup, problems: np.ndarray) -> np.ndarray:
+    """The facts of each problem."""
+    n = problems.shape[-1]
+    walks, memo = (
+        CompiledOracle.blank(*np.zeros((2, n), np.int64)),
+        tree_memos(n, 1, False, MAX_TESTS),
+    )
+    oracle = CountingOracle(walks, memo[0], np.zeros(3, np.int64))
+    return run_all(_run_each, setup, oracle, n, len(problems), problems)
 
 
 @record
@@ -33,41 +34,57 @@ class CountingOracle(NamedTuple):
     oracle: CompiledOracle
     memo: TreeMemo
     counts: np.ndarray
+    alpha: float = 0.5
 
-    def begin(self, x: int, y: int, m: int, proposal: Proposal) -> None:
+    def begin(self, turn: Turn, proposal: Proposal) -> None:
         pass
 
     def independent(self, x: int, y: int, given: NodeSet) -> bool:
         self.counts[0] += 1
         self.counts[1] += self.memo.locate(min(x, y), max(x, y), given)[1]
+        self.counts[2] = max(self.counts[2], size(given))
+        if self.counts[0] > MAX_TESTS:
+            raise TableFull
         return self.oracle.p_value(x, y, given) == 1
 
-    def take_counts(self) -> tuple[int, int]:
-        """Calls and distinct questions since the last time."""
-        counts = self.counts[0], self.counts[1]
-        self.counts[0] = self.counts[1] = 0
+    def p_value(self, x: int, y: int, given: NodeSet) -> float:
+        return 1.0 if self.independent(x, y, given) else 0.0
+
+    def asked(self, x: int, y: int, given: NodeSet) -> bool:
+        return self.memo.holds(min(x, y), max(x, y), given)
+
+    def take_counts(self) -> tuple[int, int, int]:
+        """Calls, distinct questions and the largest set since the last time."""
+        counts = self.counts[0], self.counts[1], self.counts[2]
+        self.counts[0] = self.counts[1] = self.counts[2] = 0
         self.memo.clear()
         return counts
 
 
 @Kernel
-def _random_search(
-    algorithm: Algorithm,
-    dags: np.ndarray,
-    counting: CountingOracle,
-    work: Workspace,
+def _run_each(
+    find_edges: Any,
+    draw_arrows: Any,
+    search: Search,
+    room: Room,
+    problems: np.ndarray,
     facts: np.ndarray,
+    done: np.ndarray,
 ) -> None:
-    n, oracle = len(work.graph), counting.oracle
-    for d in range(len(dags)):
+    n, oracle = len(search.graph), search.examiner.oracle  # type: ignore[attr-defined]
+    truth = runs.SHARED if room.informed else runs.COMPELLED
+    for d in range(done[0], len(problems)):
+        problem = problems[d]
         for v in range(n):
-            oracle.parents[v], oracle.children[v] = dags[d, v], 0
-        for v in range(n):
-            for parent in members(dags[d, v]):
-                oracle.children[parent] = plus(oracle.children[parent], v)
-        for v in range(n):
-            work.skeleton[v] = oracle.parents[v] | oracle.children[v]
+            oracle.parents[v], oracle.children[v] = (
+                problem[runs.PARENTS, v],
+                problem[runs.CHILDREN, v],
+            )
+            room.skeleton[v], room.true_arrows[v] = problem[runs.SKELETON, v], problem[truth, v]
+            if room.informed:
+                search.possible_parents[v] = problem[runs.POSSIBLE, v]
+                search.known_neighbours[v] = problem[runs.KNOWN, v]
         for slot in range(n + 1):
             oracle.starts[slot] = -1
-        find_compelled(oracle.parents, work.compelled)
-        run_and_judge(algorithm, counting, work, facts[d])
+        run_and_judge(find_edges, draw_arrows, search, room, facts, d)
+        done[0] += 1

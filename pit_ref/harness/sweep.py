@@ -1,34 +1,36 @@
-"""Compiled runs on every labelling of some small DAGs.
+"""Compiled runs on every labelling of some small problems.
 
 The d-separations of a DAG are tabulated once and serve all its labellings, so a question costs one
 look-up. The learner is the source that users run.
 """
 
-from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pit_ref.algorithms.rules import Algorithm, Proposal
-from pit_ref.compiling.jit import Kernel, record
+from pit_ref.algorithms.rules import Proposal, Turn
+from pit_ref.algorithms.skeleton import Search
+from pit_ref.compiling.jit import record
+from pit_ref.compiling.kernel import Kernel
 from pit_ref.graphs.classes import orders
-from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.dseparation import d_connected
-from pit_ref.harness.runs import Facts, Workspace, run_and_judge
+from pit_ref.harness import runs
+from pit_ref.harness.runs import MAX_TESTS, Room, Setup, run_all, run_and_judge
+from pit_ref.memory import TableFull
 from pit_ref.sets import NodeSet, contains, size
 
 _SETS, _NODES = 128, 8  # Room for 7 nodes
+_CALLS, _LARGEST = 2 * _NODES**2, 2 * _NODES**2 + 1
 
 
-def sweep(algorithm: Algorithm, dags: Sequence[Dag], labellings: np.ndarray) -> Facts:
-    """The facts of each DAG under each of the listed rows of `orders(n)`, DAG by DAG."""
-    n = dags[0].n
-    table = np.array([(dag.parents, dag.children, dag.skeleton, dag.compelled) for dag in dags])
-    facts = np.empty((len(dags), len(labellings), len(Facts._fields)), np.int32)
-    memory = np.zeros(_NODES * _SETS, np.uint8), np.zeros(2 * _NODES**2 + 1, np.int64)
-    _sweep(algorithm, table, labellings, _renamings(n), *memory, Workspace.blank(n), facts)
-    return Facts(*np.ascontiguousarray(facts.reshape(-1, len(Facts._fields)).T))
+def sweep(setup: Setup, problems: np.ndarray, labellings: np.ndarray) -> np.ndarray:
+    """The facts of each problem under each of the listed rows of `orders(n)`, problem by problem."""
+    n = problems.shape[-1]
+    names = np.zeros(_NODES * _SETS, np.uint8), np.zeros(n, np.uint8), np.zeros(1 << n, np.uint8)
+    oracle = TabledOracle(*names, np.zeros(_LARGEST + 1, np.int64))
+    count = len(problems) * len(labellings)
+    return run_all(_sweep, setup, oracle, n, count, problems, labellings, _renamings(n))
 
 
 class Renamings(NamedTuple):
@@ -53,54 +55,76 @@ class TabledOracle(NamedTuple):
     connected: np.ndarray  # [x · 128 + given], in the old names
     old_node: np.ndarray
     old_set: np.ndarray
-    asked: np.ndarray  # One bit for each ordered pair and set, then the number of calls
+    tally: np.ndarray  # One bit for each ordered pair and set; the calls; the largest set
+    alpha: float = 0.5
 
-    def begin(self, x: int, y: int, m: int, proposal: Proposal) -> None:
+    def begin(self, turn: Turn, proposal: Proposal) -> None:
         pass
 
     def independent(self, x: int, y: int, given: NodeSet) -> bool:
         given &= _SETS - 1  # No change, but the compiler drops its checks for negative indices.
-        self.asked[(2 * (x * _NODES + y) + (given >> 6)) & 127] |= 1 << (given & 63)
-        self.asked[2 * _NODES**2] += 1
-        connected = self.connected[self.old_node[x] * _SETS + self.old_set[given]]
-        return not contains(connected, self.old_node[y])
+        tally = self.tally
+        tally[(2 * (x * _NODES + y) + (given >> 6)) & 127] |= 1 << (given & 63)
+        tally[_CALLS] += 1
+        tally[_LARGEST] = max(tally[_LARGEST], size(given))
+        if tally[_CALLS] > MAX_TESTS:
+            raise TableFull
+        return not contains(
+            self.connected[self.old_node[x] * _SETS + self.old_set[given]], self.old_node[y]
+        )
 
-    def take_counts(self) -> tuple[int, int]:
-        """Calls and distinct questions since the last time."""
-        asked, distinct = self.asked, 0
+    def p_value(self, x: int, y: int, given: NodeSet) -> float:
+        return 1.0 if self.independent(x, y, given) else 0.0
+
+    def asked(self, x: int, y: int, given: NodeSet) -> bool:
+        there, back = 2 * (x * _NODES + y) + (given >> 6), 2 * (y * _NODES + x) + (given >> 6)
+        return contains(self.tally[there] | self.tally[back], given & 63)
+
+    def take_counts(self) -> tuple[int, int, int]:
+        """Calls, distinct questions and the largest set since the last time."""
+        tally, distinct = self.tally, 0
         for x in range(_NODES - 1):
             for y in range(x):
                 there, back = 2 * (x * _NODES + y), 2 * (y * _NODES + x)
-                distinct += size(asked[there] | asked[back])
-                distinct += size(asked[there + 1] | asked[back + 1])
-        calls = asked[2 * _NODES**2]
-        for i in range(2 * _NODES**2 + 1):
-            asked[i] = 0
-        return calls, distinct
+                distinct += size(tally[there] | tally[back])
+                distinct += size(tally[there + 1] | tally[back + 1])
+        counts = tally[_CALLS], distinct, tally[_LARGEST]
+        for i in range(_LARGEST + 1):
+            tally[i] = 0
+        return counts
 
 
 @Kernel
 def _sweep(
-    algorithm: Algorithm,
-    dags: np.ndarray,
+    find_edges: Any,
+    draw_arrows: Any,
+    search: Search,
+    room: Room,
+    problems: np.ndarray,
     labellings: np.ndarray,
     renamings: Renamings,
-    connected: np.ndarray,
-    asked: np.ndarray,
-    work: Workspace,
     facts: np.ndarray,
+    done: np.ndarray,
 ) -> None:
-    n = len(work.graph)
-    for d in range(len(dags)):
-        parents, children, skeleton, compelled = dags[d, 0], dags[d, 1], dags[d, 2], dags[d, 3]
+    n = len(search.graph)
+    oracle: Any = search.examiner
+    truth = runs.SHARED if room.informed else runs.COMPELLED
+    for d in range(done[0] // len(labellings), len(problems)):
+        problem = problems[d]
         for x in range(n):
             for given in range(1 << n):
-                connected[x * _SETS + given] = d_connected(parents, children, x, given)
-        for i in range(len(labellings)):
-            row = labellings[i]
-            old_node, new_set = renamings.old_node[row], renamings.new_set[row]
+                reached = d_connected(problem[runs.PARENTS], problem[runs.CHILDREN], x, given)
+                oracle.connected[x * _SETS + given] = reached
+        for row in labellings[done[0] % len(labellings) :]:
+            for given in range(1 << n):
+                oracle.old_set[given] = renamings.old_set[row, given]
             for v in range(n):
-                work.skeleton[v] = new_set[skeleton[old_node[v]]]
-                work.compelled[v] = new_set[compelled[old_node[v]]]
-            oracle = TabledOracle(connected, old_node, renamings.old_set[row], asked)
-            run_and_judge(algorithm, oracle, work, facts[d, i])
+                old = oracle.old_node[v] = renamings.old_node[row, v]
+                renamed = renamings.new_set[row]
+                room.skeleton[v] = renamed[problem[runs.SKELETON, old]]
+                room.true_arrows[v] = renamed[problem[truth, old]]
+                if room.informed:
+                    search.possible_parents[v] = renamed[problem[runs.POSSIBLE, old]]
+                    search.known_neighbours[v] = renamed[problem[runs.KNOWN, old]]
+            run_and_judge(find_edges, draw_arrows, search, room, facts, done[0])
+            done[0] += 1

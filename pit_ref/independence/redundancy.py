@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pit_ref.compiling.jit import Kernel, record
+from pit_ref.compiling.jit import record
+from pit_ref.compiling.kernel import Kernel
 
 CONSTANT = -1
 RULED_OUT = -1  # From `agreeing_rows`: no further rows could make the two agree.

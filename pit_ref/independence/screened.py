@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pit_ref.compiling.jit import Kernel, record
-from pit_ref.compiling.pointer import address_of, call_at
+from pit_ref.compiling.jit import record
+from pit_ref.compiling.kernel import Kernel
 from pit_ref.independence.family import Outcome
 from pit_ref.independence.redundancy import CONSTANT
 from pit_ref.sets import Graph, NodeSet, contains, members
@@ -14,8 +14,6 @@ from pit_ref.sets.wide import empty_sets
 
 # The entries of `Screened.tally`.
 ASKED, TOO_LITTLE_DATA, UNANSWERED, FEWEST_ROWS, MOST_ROWS = range(5)
-
-_SAMPLE = Outcome(0.0, 0.0, 0.0, 0, False)
 
 
 @record
@@ -25,7 +23,7 @@ class Screened(NamedTuple):
     tester: Any
     originals: np.ndarray
     tally: np.ndarray
-    address: int  # Of `one_outcome`, compiled for this tester
+    ask: Any  # `one_outcome`, compiled apart, since a copy in the loop would double the wait
     given: Graph  # Room for its one set
 
     @classmethod
@@ -33,8 +31,8 @@ class Screened(NamedTuple):
         tally = np.zeros(16, np.int64)  # Spare entries keep two threads off one cache line.
         tally[FEWEST_ROWS] = np.iinfo(np.int64).max
         given = empty_sets(2, len(originals))  # The second is spare, likewise.
-        address = address_of(one_outcome, _SAMPLE, tester, 0, 0, given)
-        return cls(tester, originals, tally, address, given)
+        ask = one_outcome.callback_for(tester, 0, 0, given)
+        return cls(tester, originals, tally, ask, given)
 
     def p_value(self, x: int, y: int, given: NodeSet) -> float:
         originals, tally = self.originals, self.tally
@@ -47,7 +45,7 @@ class Screened(NamedTuple):
             if originals[v] != v:
                 return 0.0
         self.given[0] = given
-        outcome = call_at(self.address, _SAMPLE, (self.tester, a, b, self.given))
+        outcome = self.ask(self.tester, a, b, self.given)
         tally[ASKED] += 1
         tally[TOO_LITTLE_DATA] += not outcome.enough
         if math.isnan(outcome.p):

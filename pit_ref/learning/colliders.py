@@ -1,15 +1,32 @@
-"""Which unshielded triples x – z – y are colliders, and on how much evidence."""
+"""Whether each unshielded triple x – z – y is a collider, a non-collider or open.
+
+The verdict is one number, the triple's weight. A collider's is positive, and grows with the
+evidence for it.
+"""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-
-from pit_ref.compiling.jit import jitable
-from pit_ref.sets import Graph, NodeSet, above, contains, lowest, members, minus, size
+from pit_ref.algorithms.skeleton import Search
+from pit_ref.compiling.jit import inlined, jitable
+from pit_ref.sets import (
+    Graph,
+    NodeSet,
+    PairTable,
+    above,
+    contains,
+    lowest,
+    members,
+    minus,
+    plus,
+    size,
+)
 from pit_ref.sets.subsets import next_subset
+
+Triple = tuple[int, int, int]  # (x, z, y)
+
+OPEN, NON_COLLIDER = 0.0, -1.0
+RECORDED = 3.0  # The weight of a collider that rests on its one separating set
 
 # A survey tries sets up to this much larger than the one that first separated the pair.
 MARGIN = 1
@@ -19,81 +36,82 @@ MARGIN = 1
 MIN_RATIO = 10
 
 
-class Triple(NamedTuple):
-    x: int
-    z: int
-    y: int
+@jitable
+def list_triples(graph: Graph, triples: Any) -> int:
+    """Write the unshielded triples, and return their number."""
+    count = 0
+    for z in range(len(graph)):
+        for x in members(graph[z]):
+            for y in members(above(graph[z] & ~graph[x], x)):
+                triples[count] = x, z, y
+                count += 1
+    return count
 
 
-Sepsets = Mapping[tuple[int, int], NodeSet]
-
-# (graph, rows of (x, z, y, smallest, largest)) → the result of `best_p_values`
-Survey = Callable[[Graph, list[tuple[int, ...]]], np.ndarray]
-
-
-def unshielded_triples(graph: Graph) -> list[Triple]:
-    return [
-        Triple(x, z, y)
-        for z in range(len(graph))
-        for x in members(graph[z])
-        for y in members(above(graph[z] & ~graph[x], x))
-    ]
+@inlined
+def recorded_weight(sepsets: PairTable, x: int, z: int, y: int) -> float:
+    """By the separating set that the search found."""
+    return NON_COLLIDER if contains(sepsets[x, y], z) else RECORDED
 
 
-def recorded_colliders(triples: list[Triple], sepsets: Sepsets) -> dict[Triple, float]:
-    """By the separating sets that the search found, which all weigh the same."""
-    return {t: 1.0 for t in triples if not contains(sepsets[t.x, t.y], t.z)}
+@inlined
+def surveyed_weight(without_z: float, with_z: float, alpha: float) -> float:
+    """By the best p-values of a `survey`.
 
-
-def surveyed_colliders(
-    graph: Graph, sepsets: Sepsets, frozen: Sequence[Graph], alpha: float, survey: Survey
-) -> dict[Triple, float]:
-    """By asking again: a collider's best p-value without z far exceeds its best with z.
-
-    The logarithm of that ratio is its weight.
-
-    Which set a search meets first depends on the node order, but under a stable algorithm its size
-    does not, and nothing else is used. The sets come from the neighbours that x and y ended with.
-    If none of those separates, they come from the graph `frozen` for the level that removed the
-    edge. An unstable algorithm has no such graphs, and falls back on the set it found.
+    >>> surveyed_weight(0.5, 0.001, 0.01), surveyed_weight(0.5, 0.2, 0.01)
+    (6.21461, 0.0)
+    >>> surveyed_weight(1e-9, 0.2, 0.01)
+    -1.0
     """
-    triples = unshielded_triples(graph)
-    levels = [size(sepsets[t.x, t.y]) for t in triples]
-    best = survey(graph, [(*t, 0, m + MARGIN) for t, m in zip(triples, levels, strict=True)])
-
-    unsettled = defaultdict(list)
-    for i in np.flatnonzero(best.max(axis=1) <= alpha).tolist():
-        unsettled[levels[i]].append(i)
-    for m, rows in unsettled.items():
-        if frozen:
-            best[rows] = survey(frozen[m], [(*triples[i], m, m) for i in rows])
-        else:
-            for i in rows:
-                x, z, y = triples[i]
-                best[i] = (0, 1) if contains(sepsets[x, y], z) else (1, 0.5 / MIN_RATIO)
-
     # Rounding makes a tie of p-values that differ only by the order of a sum.
-    logs = np.log(best.clip(1e-300))
-    weights = zip(triples, (logs[:, 0] - logs[:, 1]).round(5).tolist(), strict=True)
-    return {triple: weight for triple, weight in weights if weight > math.log(MIN_RATIO)}
+    lead = round(math.log(max(without_z, 1e-300) / max(with_z, 1e-300)), 5)
+    if without_z > alpha:
+        return lead if lead > math.log(MIN_RATIO) else OPEN
+    return NON_COLLIDER if with_z > alpha and -lead > math.log(MIN_RATIO) else OPEN
 
 
 @jitable
-def best_p_values(
-    examiner: Any, graph: Graph, rows: Any, max_sets: float, best: np.ndarray
+def survey(search: Search, triples: Any, margin: int, max_sets: float, best: Any) -> None:
+    """Ask again: best[i] is the largest p-value of x and y given sets without z, and with z.
+
+    Which set a search meets first depends on the node order, but under a stable algorithm its size
+    does not, and nothing else is used. The sets come from the neighbours that x and y ended with.
+    If none of those separates, a stable algorithm turns to the neighbours that they had when the
+    level that removed their edge began.
+    """
+    for i in range(len(triples)):
+        x, z, y = triples[i][0], triples[i][1], triples[i][2]
+        m = size(search.sepsets[x, y])
+        for again in range(2 if search.stable else 1):
+            if max(best[i, 0], best[i, 1]) <= search.examiner.alpha:  # type: ignore[attr-defined]
+                for a, b in ((x, y), (y, x)):
+                    pool = _neighbours_at(search, a, m) if again else search.graph[a]
+                    pool = minus(pool & search.possible_parents[a], b)
+                    sizes = (m, m) if again else (0, m + margin)
+                    _ask_all(search.examiner, a, z, b, pool, sizes, max_sets, best[i])
+
+
+@inlined
+def _neighbours_at(search: Search, a: int, m: int) -> NodeSet:
+    neighbours = search.graph[a]
+    for v in range(len(search.graph)):
+        if v != a and size(search.sepsets[min(a, v), max(a, v)]) >= m:
+            neighbours = plus(neighbours, v)
+    return neighbours
+
+
+@inlined
+def _ask_all(
+    examiner: Any, a: int, z: int, b: int, pool: NodeSet, sizes: Any, max_sets: float, best: Any
 ) -> None:
-    """For each row, the largest p-value of x and y given neighbours without z, and with z."""
-    for i in range(len(rows)):
-        row = rows[i]
-        x, z, y, smallest, largest = row[0], row[1], row[2], row[3], row[4]
-        for a, b in ((x, y), (y, x)):
-            pool = minus(graph[a], b)
-            sets = 1.0  # Of each size in turn
-            for count in range(min(largest, size(pool)) + 1):
-                more = count >= smallest and (count < 2 or sets <= max_sets)
-                given = lowest(pool, count)
-                while more:
-                    side = 1 if contains(given, z) else 0
-                    best[i, side] = max(best[i, side], examiner.p_value(a, b, given))
-                    more, given = next_subset(pool, given)
-                sets = sets * (size(pool) - count) / (count + 1)
+    """Each size is tried whole, or skipped if it has too many sets."""
+    sets = 1.0  # Of each size in turn
+    for count in range(min(sizes[1], size(pool)) + 1):
+        more = count >= sizes[0] and (count < 2 or sets <= max_sets)
+        given = lowest(pool, count)
+        while more:
+            p, side = examiner.p_value(a, b, given), 1 if contains(given, z) else 0
+            if p > best[side]:
+                best[side] = p
+            more, given = next_subset(pool, given)
+        sets = sets * (size(pool) - count) / (count + 1)

@@ -10,12 +10,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import comb, inf
 
-from pit_ref.algorithms.rules import Algorithm, Rule, propose
+from pit_ref.algorithms.rules import Turn
+from pit_ref.algorithms.skeleton import Search, proposal_at
 from pit_ref.graphs.undirected import find_branches
 from pit_ref.independence.source import Source
-from pit_ref.sets import Graph, NodeSet, contains, members, plus, size
+from pit_ref.sets import Graph, NodeSet, contains, members, minus, plus, size
 
-FEW_SETS = 200  # So few cost less to put to the test than to think about.
+# Asking the source whether it would decline a whole search pays only if that has more sets.
+FEW_SETS = 200
 
 
 @dataclass
@@ -26,15 +28,14 @@ class Hubs:
     """
 
     source: Source
-    algorithm: Algorithm
     max_sets: float
     crowded: set[int] = field(default_factory=set)  # The nodes at which the limit applied
     declined: int = 0  # Searches in which the test would have answered nothing, so at no loss
 
-    def to_skip(self, basis: Graph, m: int) -> dict[int, NodeSet]:
+    def to_skip(self, search: Search, m: int) -> dict[int, NodeSet]:
         """For each hub x, the neighbours y that it does not search at this level."""
         skipped: dict[int, NodeSet] = defaultdict(int)
-        for x, y, candidates in self._large_searches(basis, m):
+        for x, y, candidates in self._large_searches(search, m):
             if m > self.source.always_answers and self.source.declines(x, y, candidates, m):
                 self.declined += 1
             elif _too_many(size(candidates), m, self.max_sets):
@@ -44,19 +45,21 @@ class Hubs:
             skipped[x] = plus(skipped[x], y)
         return dict(skipped)
 
-    def _large_searches(self, basis: Graph, m: int) -> Iterator[tuple[int, int, NodeSet]]:
+    def _large_searches(self, search: Search, m: int) -> Iterator[tuple[int, int, NodeSet]]:
         large = min(self.max_sets, FEW_SETS if m > self.source.always_answers else inf)
-        if not self.algorithm.stable or large == inf:
+        if not search.stable or large == inf:
             return
-        branches = [0] * len(basis)
+        rule, basis, branches = search.rule, search.basis, [0] * len(search.basis)
         for x, neighbours in enumerate(basis):
-            if _too_many(size(neighbours) - 1, m, large):
-                if self.algorithm.rule is not Rule.PC:
-                    find_branches(basis, x, branches)
-                for y in members(neighbours):
-                    candidates = propose(self.algorithm, basis, branches, None, x, y, m).candidates
-                    if _too_many(size(candidates), m, large):
-                        yield x, y, candidates
+            if rule.seeks_parents and not _too_many(size(neighbours) - 1, m, large):
+                continue
+            if rule.reads_paths:
+                find_branches(basis, x, branches)
+            for y in members(neighbours & ~search.known_neighbours[x] if m > 1 else 0):
+                turn = Turn(basis, x, y, m, minus(neighbours & branches[y], y), 0)
+                candidates = proposal_at(search, turn).candidates
+                if _too_many(size(candidates), m, large):
+                    yield x, y, candidates
 
 
 @contextmanager

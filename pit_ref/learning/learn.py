@@ -1,127 +1,238 @@
 """`learn`: any algorithm, on an oracle, a function or a table."""
 
-import math
-from collections.abc import Callable
-from numbers import Integral, Real
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import closing, nullcontext
+from dataclasses import replace
+from typing import Any, Never
 
-import numpy as np
-
-from pit_ref.algorithms.rules import DEFAULT_ALGORITHM, algorithm_named
+from pit_ref.algorithms.rules import ALGORITHMS, DEFAULT_ALGORITHM, Algorithm
 from pit_ref.errors import InputError, require_choice
+from pit_ref.graphs.dag import Dag, Edge
+from pit_ref.graphs.knowledge import Constraints, Knowledge
 from pit_ref.graphs.undirected import edges_of
+from pit_ref.independence.source import Source
 from pit_ref.independence.sources import as_source
-from pit_ref.learning.result import Pair, Result, Sepsets
-from pit_ref.learning.run import Options, Progress, Run
+from pit_ref.learning import arrows, notes
+from pit_ref.learning.catalogue import algorithm_named, blaming
+from pit_ref.learning.engines import Engine, engine_for
+from pit_ref.learning.examiner import DISTINCT, Halted, Progress
+from pit_ref.learning.hubs import Hubs
+from pit_ref.learning.levels import Edges, find_edges, limit_behind
+from pit_ref.learning.limits import MAX_NODES, Limits
+from pit_ref.learning.result import Oriented, PValues, Result, Sepsets
+from pit_ref.learning.score import COPULA_SEARCH, SHORTLIST
+from pit_ref.memory import TableFull
 from pit_ref.sets import contains
 
 ORIENTATIONS = ("robust", "paper")
 
-_CUT_SHORT = {
-    "max_size": "Cut short by the limit on conditioning size: some edges may be false.",
-    "max_sets": (
-        "Cut short at {hubs}: too many neighbours to try every set. Their edges were searched "
-        "further only from the other end, so some may be false. To go on, raise max_sets."
-    ),
-    "seconds": "Cut short by the time limit: some edges may be false, and none was directed.",
-    "memory": "Cut short by the limit on memory: some edges may be false, and none was directed.",
-}
-NO_ARROWS = (
-    "No edge is directed: no collider A → C ← B was found, and without one, graphs with opposite "
-    "arrows imply the same independences."
-)
+Columns = Iterable[Hashable] | str
 
 
 def learn(
     data: Any,
-    algorithm: str = DEFAULT_ALGORITHM,
+    algorithm: str | Algorithm = DEFAULT_ALGORITHM,
     *,
+    knowledge: Knowledge | None = None,
+    test: str = "auto",
+    alpha: float | None = None,
     orientation: str = "robust",
     threads: int | None = None,
     max_size: int | None = None,
     max_sets: float | None = None,
+    max_tests: int | None = None,
     seconds: float | None = None,
     trace: bool = False,
     progress: Callable[[Progress], None] | None = None,
-    **table_options: Any,
+    shortlist: int | None = SHORTLIST,
+    columns: Columns | None = None,
+    drop: Columns | None = None,
+    categorical: Columns | None = None,
+    continuous: Columns | None = None,
+    missing: Any = None,
+    decimal: str | None = None,
+    counts: Hashable | None = None,
+    rows: int | None = None,
+    **unknown: Never,
 ) -> Result:
     """Learn the equivalence class of the DAG behind `data`.
 
     data: an `Oracle`, a `CustomTest`, or a table (a pandas or Polars frame, or a 2-D array).
-    algorithm: of the PC family. `pit_ref.learn` also takes "copula-search": see `copula_search`.
-    orientation: "robust" resolves conflicts without regard to node order; "paper" is line 12.
+    algorithm: one of the PC family, one made by `pit_ref.algorithm`, or "copula-search".
+    knowledge: tiers, forbidden arrows and required arrows. The result never violates them.
+    test, alpha: for a table. A p-value above alpha removes an edge; each test has a default.
+    orientation: "robust" weighs the evidence without regard to node order; "paper" is line 12.
     threads: for the stable algorithms; all cores, up to 8, by default. It never changes the result.
-    max_size, seconds: limits on the conditioning sets and on time. See `Result.cut_short`.
+    max_size, max_tests, seconds: limits on the conditioning sets, on the distinct questions and on
+        time. See `Result.cut_short`.
     max_sets: a stable algorithm skips a pair's search at a level that proposes more sets than this.
         On data each test has a default, which `math.inf` lifts.
     trace: record every question in `Result.trace`.
-    table_options: for a table, `test`, `alpha` and the other arguments of `DataTest`.
+    shortlist: as for `copula_search`.
+    columns, drop, categorical, continuous, missing, decimal, counts: as for `as_table`.
+    rows: the number of rows behind a correlation or covariance matrix.
 
     >>> import networkx as nx, pit_ref
     >>> learn(pit_ref.Oracle(nx.DiGraph([("A", "C"), ("B", "C")]))).directed_edges
     [('A', 'C'), ('B', 'C')]
     """
-    chosen = algorithm_named(algorithm)
+    for name in unknown:
+        require_choice("option", name, learn.__kwdefaults__ or ())
     require_choice("orientation", orientation, ORIENTATIONS)
-    require_limits(threads, max_size, seconds)
-    if max_sets is not None and not (isinstance(max_sets, Real) and float(max_sets) >= 1):
-        raise InputError(f"max_sets must be a number of at least 1, not {max_sets!r}")
-    if max_sets is not None and max_sets < math.inf and not chosen.stable:
-        raise InputError(f"max_sets needs a stable algorithm, not {algorithm}")
-    options = Options(orientation, threads, max_size, seconds, trace, progress, max_sets)
-    run = Run(as_source(data, **table_options), chosen, options)
-    run.complete()
-    return _result(algorithm, run)
+    if not isinstance(knowledge, Knowledge | None):
+        raise InputError(f"knowledge must be a pit_ref.Knowledge, not {type(knowledge).__name__}")
+    limits = Limits(threads, max_size, max_sets, max_tests, seconds)
+    types = _given(categorical=categorical, continuous=continuous, missing=missing, decimal=decimal)
+    table = _given(columns=columns, drop=drop, counts=counts, rows=rows) | types
+    testing = _given(test=None if test == "auto" else test, alpha=alpha)
+
+    if (chosen := chosen_algorithm(algorithm)) is None:
+        from pit_ref.learning.score.copula_search import copula_search
+
+        unfit = _given(alpha=alpha, max_sets=max_sets, max_tests=max_tests, trace=trace or None)
+        unfit |= _given(test=None if test in ("auto", "copula") else test)
+        for name in (*unfit, *["orientation"] * (orientation != "robust")):
+            raise InputError(f"{name} does not apply to {COPULA_SEARCH}, which makes no tests")
+        bounds: dict[str, Any] = {"shortlist": shortlist, "max_size": max_size, "seconds": seconds}
+        return copula_search(data, knowledge=knowledge, **bounds, **table)
+    if shortlist != SHORTLIST:
+        raise InputError(f"shortlist applies only to {COPULA_SEARCH}")
+    if limits.bounds_sets and not chosen.stable:
+        raise InputError(f"max_sets needs a stable algorithm, not {chosen}")
+    source = as_source(data, **testing, **table)
+    return _learn(source, chosen, knowledge, orientation, limits, trace, progress)
 
 
-def require_limits(threads: Any, max_size: Any, seconds: Any) -> None:
-    for name, value, least in (("threads", threads, 1), ("max_size", max_size, 0)):
-        if value is not None and not (isinstance(value, Integral) and int(value) >= least):
-            raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
-    if seconds is not None and not (isinstance(seconds, Real) and float(seconds) > 0):
-        raise InputError(f"seconds must be a positive number, not {seconds!r}")
+def chosen_algorithm(name: str | Algorithm) -> Algorithm | None:
+    """None for the search by score."""
+    if isinstance(name, str) and ":" not in name:
+        require_choice("algorithm", name, [*ALGORITHMS, COPULA_SEARCH])
+    return None if name == COPULA_SEARCH else algorithm_named(name)
 
 
-def _hubs(run: Run) -> str:
-    names = [str(run.source.nodes[v]) for v in sorted(run.hubs.crowded)]
-    return ", ".join(names) if len(names) <= 5 else f"{len(names):,} nodes, such as {names[0]}"
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
-def _result(algorithm: str, run: Run) -> Result:
-    source, names = run.source, run.source.nodes
-    directed: list[Pair] = []
-    undirected: list[Pair] = []
-    p_values = {}
-    for x, y in edges_of(run.graph):
-        pair = (names[y], names[x]) if contains(run.arrows[x], y) else (names[x], names[y])
-        is_arrow = contains(run.arrows[x], y) or contains(run.arrows[y], x)
-        (directed if is_arrow else undirected).append(pair)
-        if source.statistical:
-            p_values[pair] = float(run.engine.largest_p[x, y])
+def _learn(
+    source: Source,
+    algorithm: Algorithm,
+    knowledge: Knowledge | None,
+    orientation: str,
+    limits: Limits,
+    trace: bool,
+    progress: Callable[[Progress], None] | None,
+) -> Result:
+    if (n := len(source.nodes)) > MAX_NODES:
+        raise InputError(f"there are {n:,} nodes, and the limit is {MAX_NODES:,}")
+    constraints = (knowledge or Knowledge()).on(source.nodes)
+    informed = constraints if constraints != Knowledge().on(source.nodes) else None
+    # One separating set settles a triple only if the test never errs.
+    fallible = source.statistical or (algorithm.stable and not source.exact)
+    surveys = orientation == "robust" and fallible
+    asks_again = surveys or (source.statistical and informed is not None)
 
-    settings, notes = source.describe(run.tests)
-    if skipped := run.hubs.declined:
-        settings["skipped_searches"] = skipped
-        notes = [*notes, f"{skipped:,} searches were skipped: all their sets had too little data."]
-    if run.cut_short:
-        notes = [_CUT_SHORT[run.cut_short].format(hubs=_hubs(run)), *notes]
-    elif undirected and not directed and not run.conflicts:
-        notes = [*notes, NO_ARROWS]
-    limits = {name: getattr(run.options, name) for name in ("orientation", "max_size", "seconds")}
-    return Result(
-        algorithm=algorithm,
-        nodes=list(names),
-        directed_edges=directed,
-        undirected_edges=undirected,
-        conflicts=[(names[x], names[y]) for x, y in run.conflicts],
-        n_tests=sum(run.sizes),
-        n_distinct_tests=run.n_distinct,
-        n_orientation_tests=run.n_orientation,
-        cut_short=run.cut_short,
-        notes=notes,
-        settings={**settings, **limits},
-        tests_by_size=np.trim_zeros(run.sizes, "b"),
-        sepsets=Sepsets(names, run.graph, run.sepsets),
+    hubs = Hubs(source, limits.max_sets or source.max_sets)
+    engine = engine_for(source, algorithm, constraints, limits, progress, trace, asks_again)
+    with closing(engine):
+        if limits.seconds is not None:
+            engine.prepare(asks_again)  # The limit is on the search, not on compilation.
+        engine.meter.start_clock()
+        # An exception from a user's own test is theirs to see.
+        with blaming(algorithm) if source.exact or source.statistical else nullcontext():
+            edges = find_edges(engine, hubs)
+        untested = _untested(engine, edges)
+        try:
+            drawn = _orient(engine, edges, informed, orientation, surveys, hubs.max_sets, untested)
+        except (Halted, TableFull) as stop:
+            edges = edges._replace(cut_short=limit_behind(stop, engine.meter))
+            drawn = _undirected(edges, informed)
+    return _result(engine, hubs, edges, drawn, untested, orientation)
+
+
+def _untested(engine: Engine, edges: Edges) -> list[Edge]:
+    if not engine.source.statistical or edges.cut_short in notes.UNFINISHED:
+        return []
+    required, answered = engine.search.known_neighbours, engine.meter.answered
+    pairs = edges_of(edges.graph)
+    return [(x, y) for x, y in pairs if not (answered[x, y] or contains(required[x], y))]
+
+
+def _orient(
+    engine: Engine,
+    edges: Edges,
+    constraints: Constraints | None,
+    orientation: str,
+    surveys: bool,
+    max_sets: float,
+    untested: list[Edge],
+) -> Oriented:
+    if edges.cut_short in notes.UNFINISHED:  # Its triples mean nothing.
+        return _undirected(edges, constraints)
+    engine.meter.halt[0] = False
+    removed = arrows.enforce(edges.graph, constraints) if constraints else []
+    disputed = [edge for edge in removed if edge not in untested]
+    if constraints and engine.source.statistical:
+        disputed += arrows.audit(engine, constraints, max_sets)
+    weights = arrows.weigh_triples(engine, edges, surveys, max_sets, {*untested, *removed})
+    robust = orientation == "robust"
+    draw = arrows.robustly(edges.graph, weights, untested) if robust else arrows.plainly(edges)
+    drawn = arrows.oriented(edges.graph, draw, constraints and constraints.possible, weights)
+    return drawn._replace(disagreements={*drawn.disagreements, *disputed})
+
+
+def _undirected(edges: Edges, constraints: Constraints | None) -> Oriented:
+    """With no arrow but those that knowledge gives outright."""
+    if constraints is None:
+        return Oriented([0] * len(edges.graph))
+    arrows.enforce(edges.graph, constraints)
+    known = arrows.known_arrows(edges.graph, constraints.possible)
+    return Oriented(known, known=Dag(tuple(known)).edges)
+
+
+def _result(
+    engine: Engine,
+    hubs: Hubs,
+    edges: Edges,
+    drawn: Oriented,
+    untested: list[Edge],
+    orientation: str,
+) -> Result:
+    source, meter, names = engine.source, engine.meter, engine.source.nodes
+    settings, remarks = source.describe(engine.tests)
+    limits = {"max_size": meter.limits.max_size, "seconds": meter.limits.seconds}
+    result = Result.of(engine.algorithm.name, names, edges.graph, drawn, untested)
+    index, p_values = {name: v for v, name in enumerate(names)}, PValues()
+    for a, b in result.directed_edges + result.undirected_edges if source.statistical else ():
+        if meter.answered[pair := (min(index[a], index[b]), max(index[a], index[b]))]:
+            p_values[a, b] = float(meter.largest_p[pair])
+    result = replace(
+        result,
+        n_tests=sum(edges.tests_by_size),
+        n_distinct_tests=edges.n_distinct_tests,
+        n_orientation_tests=meter.total(DISTINCT) - edges.n_distinct_tests,
+        cut_short=edges.cut_short,
+        settings={**settings, "orientation": orientation, **limits},
+        tests_by_size=edges.tests_by_size,
+        sepsets=Sepsets(names, edges.unseparated, edges.sepsets),
         p_values=p_values,
-        trace=run.trace,
+        trace=engine.steps,
     )
+
+    if edges.cut_short:
+        crowded = [names[v] for v in sorted(hubs.crowded)]
+        result.notes.append(notes.cut_short_note(edges.cut_short, crowded))
+    result.notes.extend([*remarks, *engine.notes])
+    if skipped := hubs.declined:
+        result.settings["skipped_searches"] = skipped
+        result.notes.append(
+            f"{skipped:,} searches were skipped: all their sets had too little data."
+        )
+    if source.statistical:
+        expected = notes.expected_by_chance(result, source.alpha)
+        result.settings["expected_by_chance"] = expected
+        result.notes.extend([notes.chance_note(expected, source.alpha)] if expected else [])
+    result.notes.extend(
+        notes.graph_notes(result, [(names[a], names[b]) for a, b in drawn.obstacles])
+    )
+    return result

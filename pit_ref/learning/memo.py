@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pit_ref.compiling.jit import record
+from pit_ref.compiling.jit import inlined, record
+from pit_ref.memory import TableFull, reservable, reserve
 from pit_ref.sets import NodeSet, digest
-from pit_ref.sets.pair_table import TableFull, reserve
 
-# 24 bytes each, and memory is taken only as it fills.
-MAX_QUESTIONS = 60_000_000
+MAX_QUESTIONS, QUESTION_BYTES = 60_000_000, 24
 
 _NEXT, _END, _PAIR_START = range(3)
 
@@ -31,22 +30,20 @@ class TreeMemo(NamedTuple):
 
     def locate(self, x: int, y: int, given: NodeSet) -> tuple[int, bool]:
         """The entry for a question, and whether it was only now added."""
-        key = path = digest(given)
-        link = x * self.n + y
-        while self.links[link]:
-            entry = int(self.links[link])
-            if self.digests[entry] == key:
-                return entry, False
-            link = self.n * self.n + 2 * entry + (path & 1)
-            path >>= 1
+        link = _link_to(self, x, y, digest(given))
+        if self.links[link]:
+            return int(self.links[link]), False
         new = self.cursor[_NEXT]
         if new == self.cursor[_END]:
             raise TableFull
         self.cursor[_NEXT] += 1
-        self.links[link], self.digests[new] = new, key
+        self.links[link], self.digests[new] = new, digest(given)
         children = self.n * self.n + 2 * new
         self.links[children] = self.links[children + 1] = 0
         return new, True
+
+    def holds(self, x: int, y: int, given: NodeSet) -> bool:
+        return self.links[_link_to(self, x, y, digest(given))] != 0
 
     def begin_pair(self) -> None:
         self.cursor[_PAIR_START] = self.cursor[_NEXT]
@@ -61,9 +58,20 @@ class TreeMemo(NamedTuple):
         self.cursor[_NEXT] = 1
 
 
-def tree_memos(n: int, threads: int, forgets: bool) -> list[TreeMemo]:
+@inlined
+def _link_to(memo: TreeMemo, x: int, y: int, key: int) -> int:
+    """The link that leads to this question's entry, or the empty one where it belongs."""
+    link, path = x * memo.n + y, key
+    while memo.links[link] and memo.digests[memo.links[link]] != key:
+        link = memo.n * memo.n + 2 * memo.links[link] + (path & 1)
+        path >>= 1
+    return link
+
+
+def tree_memos(n: int, threads: int, forgets: bool, room: int = MAX_QUESTIONS) -> list[TreeMemo]:
     """One memo, as a handle for each thread with its own range of entries."""
-    share = min(MAX_QUESTIONS // threads, n * n << min(n, 30)) + 1
+    room = reservable(room * QUESTION_BYTES) // QUESTION_BYTES
+    share = min(room // threads, n * n << min(n, 30)) + 1
     capacity = share * threads
     links = reserve(n * n + 2 * capacity, np.int32)
     digests, p_values = reserve(capacity, np.int64), reserve(capacity, np.float64)
@@ -82,7 +90,10 @@ class DictMemo:
     def locate(self, x: int, y: int, given: NodeSet) -> tuple[tuple[int, int, NodeSet], bool]:
         if len(self.p_values) == MAX_QUESTIONS // 6:  # An entry here is six times the size.
             raise TableFull
-        return (x, y, given), (x, y, given) not in self.p_values
+        return (x, y, given), not self.holds(x, y, given)
+
+    def holds(self, x: int, y: int, given: NodeSet) -> bool:
+        return (x, y, given) in self.p_values
 
     def begin_pair(self) -> None:
         pass

@@ -1,10 +1,13 @@
 """What a learner returns, in the user's own node names."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pit_ref.errors import InputError
+from pit_ref.graphs.dag import Dag, Edge
+from pit_ref.graphs.extension import Peeling
+from pit_ref.graphs.undirected import edges_of
 from pit_ref.learning.trace import Step
 from pit_ref.sets import Graph, NodeSet, above, all_nodes, contains, members, size
 from pit_ref.wording import counted
@@ -15,6 +18,14 @@ if TYPE_CHECKING:
     from pit_ref.pictures.picture import Picture
 
 Pair = tuple[Any, Any]
+
+
+class Oriented(NamedTuple):
+    arrows: Graph
+    conflicts: Iterable[Edge] = ()
+    obstacles: Iterable[Edge] = ()  # The edges that keep any DAG from having this graph
+    known: Iterable[Edge] = ()  # The arrows that the answers alone do not give
+    disagreements: Iterable[Edge] = ()  # Where the answers contradict the knowledge
 
 
 class Sepsets(Mapping[Any, frozenset[Any]]):
@@ -48,8 +59,27 @@ class Sepsets(Mapping[Any, frozenset[Any]]):
         pairs = ((self._nodes[x], self._nodes[y]) for x, y in ends)
         return {pair: self[pair] for pair in pairs}
 
+    def count_nonempty(self) -> int:
+        return sum(map(bool, self._table.values()))
+
     def _strangers(self, x: int) -> NodeSet:
         return above(all_nodes(self._graph) & ~self._graph[x], x)
+
+
+class PValues(dict[Pair, float]):
+    """An edge is found in either order."""
+
+    def __missing__(self, pair: Pair) -> float:
+        if pair not in self:
+            raise KeyError(pair)
+        return self[pair[::-1]]
+
+    def __contains__(self, pair: Any) -> bool:
+        holds = super().__contains__
+        return holds(pair) or (isinstance(pair, tuple) and holds(pair[::-1]))
+
+    def get(self, pair: Any, default: Any = None) -> Any:
+        return self[pair] if pair in self else default  # noqa: SIM401
 
 
 @dataclass(frozen=True)
@@ -60,17 +90,67 @@ class Result:
     nodes: list[Any]
     directed_edges: list[Pair]
     undirected_edges: list[Pair]
-    conflicts: list[Pair]  # Edges that the answers direct both ways, or into a cycle
-    n_tests: int  # Evaluations of line 8
-    n_distinct_tests: int  # The distinct questions among them: an unordered pair and a set
-    n_orientation_tests: int  # Further distinct questions, asked to choose colliders
-    cut_short: str | None  # The limit that ended the search: max_size, max_sets, seconds or memory
-    notes: list[str]
-    settings: dict[str, Any] = field(repr=False)
-    tests_by_size: list[int] = field(repr=False)  # `n_tests`, by the size of the conditioning set
-    sepsets: Sepsets = field(repr=False)
-    p_values: dict[Pair, float] = field(repr=False)  # From data: each kept edge's largest
-    trace: list[Step] | None = field(repr=False)
+    conflicts: list[Pair]  # Edges that the answers direct both ways, or that no DAG can direct
+    untested: list[Pair]  # Edges that stay because no test could answer
+    known_edges: list[Pair]  # The directed edges that rest on background knowledge
+    disagreements: list[Pair]  # Pairs on which the answers contradict that knowledge
+    n_tests: int = 0  # Evaluations of line 8
+    n_distinct_tests: int = 0  # The distinct questions among them: an unordered pair and a set
+    n_orientation_tests: int = 0  # Further distinct questions, asked to choose colliders
+    cut_short: str | None = None  # The option that ended the search early, or "memory"
+    notes: list[str] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict, repr=False)
+    tests_by_size: list[int] = field(default_factory=list, repr=False)  # Of the conditioning set
+    sepsets: Sepsets = field(default_factory=lambda: Sepsets([], [], {}), repr=False)
+    p_values: PValues = field(default_factory=PValues, repr=False)  # From data: each edge's largest
+    trace: list[Step] | None = field(default=None, repr=False)
+
+    @classmethod
+    def of(
+        cls,
+        algorithm: str,
+        names: Sequence[Hashable],
+        graph: Graph,
+        drawn: Oriented,
+        untested: Iterable[Edge] = (),
+    ) -> "Result":
+        """The graph alone, from positions to names."""
+
+        def named(edges: Iterable[Edge]) -> list[Pair]:
+            return [(names[a], names[b]) for a, b in sorted(edges, key=sorted)]
+
+        directed = Dag(tuple(drawn.arrows))
+        lines = [edges & ~arrows for edges, arrows in zip(graph, directed.skeleton, strict=True)]
+        return cls(
+            algorithm,
+            list(names),
+            named(directed.edges),
+            [(names[a], names[b]) for a, b in edges_of(lines)],
+            conflicts=named({*drawn.conflicts, *drawn.obstacles}),
+            untested=named((a, b) for a, b in untested if contains(graph[a], b)),
+            known_edges=named(drawn.known),
+            disagreements=named(drawn.disagreements),
+        )
+
+    def to_dag(self) -> "nx.DiGraph":
+        """One DAG with all these edges and arrows, whatever the order of the nodes.
+
+        It has no further collider, except among the `conflicts`.
+        """
+        import networkx as nx
+
+        names = sorted(self.nodes, key=str)
+        index = {name: v for v, name in enumerate(names)}
+        pairs = self.directed_edges + self.undirected_edges
+        edges = [(index[a], index[b]) for a, b in pairs]
+        arrows = Dag.from_edges(len(names), edges[: len(self.directed_edges)]).parents
+        order = Peeling(Dag.from_edges(len(names), edges).skeleton, arrows).order()
+        if order is None:
+            raise InputError("these arrows have a cycle, as only orientation='paper' allows")
+        place = {names[v]: i for i, v in enumerate(order)}
+        dag = nx.empty_graph(self.nodes, nx.DiGraph)
+        dag.add_edges_from(sorted(pair, key=place.__getitem__) for pair in pairs)
+        return dag
 
     def to_networkx(self) -> "nx.DiGraph":
         """An undirected edge stands as both arcs."""

@@ -1,7 +1,11 @@
 """Sets of nodes as bit masks: node v is bit v. `&`, `|` and `~` are ∩, ∪ and complement.
 
 Python runs these on unbounded integers. Compiled code runs the same callers on one machine word
-(up to 62 nodes) or on a vector of words (any number of nodes): see `compiled/`.
+(up to 62 nodes) or on a vector of words (any number of nodes): see `narrow` and `wide`.
+
+>>> nodes = plus(node_set([0, 5]), 2)
+>>> list(members(nodes & ~node_set([0]))), size(nodes), contains(nodes, 5)
+([2, 5], 3, True)
 """
 
 from collections.abc import Iterable, Iterator

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from numba.core import cgutils, types
-from numba.core.imputils import RefType, iternext_impl
+from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from pit_ref import sets as node_sets
+from pit_ref.compiling.internals import RefType, cgutils, iternext_impl, value_of
 
 
 class _Members(types.SimpleIteratorType):
@@ -31,8 +31,9 @@ def iterate_over(kind: type) -> None:
     @lower_builtin(node_sets.members, kind)
     def _(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         iterator = context.make_helper(builder, signature.return_type)
-        iterator.rest = cgutils.alloca_once_value(builder, args[0])
-        return iterator._getvalue()
+        rest = context.get_value_as_data(builder, signature.return_type.nodes, args[0])
+        iterator.rest = cgutils.alloca_once_value(builder, rest)
+        return value_of(iterator)
 
 
 @lower_builtin("iternext", _Members)
@@ -40,7 +41,7 @@ def iterate_over(kind: type) -> None:
 def _advance(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
     members = signature.args[0]
     iterator = context.make_helper(builder, members, args[0])
-    rest = builder.load(iterator.rest)
+    rest = context.unpack_value(builder, members.nodes, iterator.rest)
 
     def call(function: Any) -> Any:
         typed = context.typing_context.resolve_value_type(function)
@@ -50,4 +51,4 @@ def _advance(context: Any, builder: Any, signature: Any, args: Any, result: Any)
     result.set_valid(builder.not_(call(node_sets.is_empty)))
     with builder.if_then(result.is_valid()):
         result.yield_(call(node_sets.first))
-        builder.store(call(node_sets.all_but_first), iterator.rest)
+        context.pack_value(builder, members.nodes, call(node_sets.all_but_first), iterator.rest)

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from numba.core import types
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba import types
 from numba.extending import intrinsic
 
 from pit_ref import sets as node_sets
+from pit_ref.compiling.internals import cgutils
 from pit_ref.compiling.jit import compiled_as
 from pit_ref.sets.iteration import iterate_over
 
@@ -28,8 +28,8 @@ for _as_written in (
 
 compiled_as(node_sets.no_nodes, lambda graph: _is_word(graph.dtype))(node_sets.no_nodes)
 compiled_as(node_sets.size, _is_word)(lambda nodes: popcount(nodes))
-compiled_as(node_sets.first, _is_word)(lambda nodes: trailing_zeros(nodes))
-compiled_as(node_sets.last, _is_word)(lambda nodes: 63 - leading_zeros(nodes))
+compiled_as(node_sets.first, _is_word)(lambda nodes: _trailing_zeros(nodes))
+compiled_as(node_sets.last, _is_word)(lambda nodes: 63 - _leading_zeros(nodes))
 iterate_over(types.Integer)
 
 
@@ -37,3 +37,13 @@ iterate_over(types.Integer)
 def popcount(_: Any, word: Any) -> Any:
     """The number of bits set in a 64-bit word."""
     return types.int64(word), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def _trailing_zeros(_: Any, word: Any) -> Any:
+    return word(word), lambda _, builder, __, args: builder.cttz(args[0], cgutils.false_bit)
+
+
+@intrinsic
+def _leading_zeros(_: Any, word: Any) -> Any:
+    return word(word), lambda _, builder, __, args: builder.ctlz(args[0], cgutils.false_bit)

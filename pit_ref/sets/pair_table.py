@@ -1,32 +1,35 @@
-"""A `PairTable` of wide sets that spends a row only on a pair whose set is not empty."""
+"""`PairTable`s that spend memory only on a pair whose set is not empty."""
 
-import mmap
 import operator
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.core import types
+from numba import types
 
 from pit_ref.compiling.jit import compiled_as, record
+from pit_ref.memory import TableFull, reservable, reserve
 from pit_ref.sets import NodeSet, is_empty
 from pit_ref.sets.wide import Sets, empty_sets, from_sets
 
 MAX_BYTES = 1 << 30
 
 
-class TableFull(Exception):
-    """The search needs more memory than a table was given."""
+class SetTable(dict[tuple[int, int], NodeSet]):
+    """For plain Python."""
 
+    def __missing__(self, pair: tuple[int, int]) -> NodeSet:
+        return 0
 
-def reserve(count: int, dtype: Any) -> np.ndarray:
-    """Zeros that take memory a small page at a time, as they are written."""
-    pages = mmap.mmap(-1, max(count, 1) * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
-    return np.frombuffer(pages, dtype)
+    def __setitem__(self, pair: tuple[int, int], nodes: NodeSet) -> None:
+        if nodes or pair in self:
+            super().__setitem__(pair, nodes)
 
 
 @record
 class SparseTable(NamedTuple):
+    """For compiled code on wide sets."""
+
     row_of: np.ndarray  # [x, y] → row; row 0 is the empty set
     rows: Sets
     free: np.ndarray  # The next unused row, and the end of this writer's rows
@@ -35,7 +38,7 @@ class SparseTable(NamedTuple):
 def sparse_tables(n: int, writers: int) -> list[SparseTable]:
     """One table, as a handle for each writer. Writers must keep to different pairs."""
     kind = empty_sets(0, n).dtype
-    share = min(n * n, MAX_BYTES // (kind.itemsize * writers))
+    share = min(n * n, reservable(MAX_BYTES) // (kind.itemsize * writers))
     row_of, rows = np.zeros((n, n), np.int32), reserve(1 + share * writers, kind).view(Sets)
     bounds = [np.array([1 + w * share, 1 + (w + 1) * share]) for w in range(writers)]
     return [SparseTable(row_of, rows, free) for free in bounds]

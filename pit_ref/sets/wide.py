@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 from numba.extending import intrinsic, models, register_model, typeof_impl
 
 from pit_ref import sets as node_sets
+from pit_ref.compiling.internals import cgutils
 from pit_ref.compiling.jit import compiled_as
 from pit_ref.sets import narrow  # noqa: F401 (compiled code may use both kinds)
 from pit_ref.sets.iteration import iterate_over
@@ -55,6 +56,17 @@ class Wide(types.Type):
 class _WideModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Wide) -> None:
         super().__init__(manager, kind, ir.VectorType(WORD, kind.width))
+
+    # In memory the vector is packed, since a list or an array need not be aligned to its size.
+
+    def get_data_type(self) -> Any:
+        return ir.LiteralStructType([self.get_value_type()], packed=True)
+
+    def as_data(self, builder: Any, value: Any) -> Any:
+        return builder.insert_value(self.get_data_type()(ir.Undefined), value, 0)
+
+    def from_data(self, builder: Any, value: Any) -> Any:
+        return builder.extract_value(value, 0)
 
 
 @typeof_impl.register(Sets)
@@ -107,8 +119,12 @@ class _Lanes:
         return self.call("llvm.vector.reduce.add", WORD, words)
 
 
-def _emits(function: Callable[..., Any], result: Any = None) -> Callable[[Any], Any]:
-    """Compile `function` of a wide set, and perhaps a node or a second set, with `emit`."""
+def _are_wide(*kinds: Any) -> bool:
+    return all(isinstance(kind, Wide) for kind in kinds)
+
+
+def _emits(function: Callable[..., Any], result: Any = None, sets: int = 1) -> Callable[[Any], Any]:
+    """Compile `function` with `emit`. It takes so many wide sets, and after one perhaps a node."""
 
     def register(emit: Callable[..., Any]) -> Callable[..., Any]:
         def typed(nodes: Wide, *other: Any) -> Any:
@@ -125,17 +141,25 @@ def _emits(function: Callable[..., Any], result: Any = None) -> Callable[[Any], 
         }
         form = forms[emit.__code__.co_argcount]
         form.__qualname__ = f"wide_{function.__name__}"
-        compiled_as(function, lambda nodes, *_: isinstance(nodes, Wide))(form)
+        compiled_as(function, lambda *kinds: _are_wide(*kinds[:sets]))(form)
         return emit
 
     return register
 
 
-_emits(operator.and_)(lambda lanes, a, b: lanes.ir.and_(a, b))
-_emits(operator.or_)(lambda lanes, a, b: lanes.ir.or_(a, b))
-_emits(operator.xor)(lambda lanes, a, b: lanes.ir.xor(a, b))
+for _and, _or, _xor in (
+    (operator.and_, operator.or_, operator.xor),
+    (operator.iand, operator.ior, operator.ixor),
+):
+    _emits(_and, sets=2)(lambda lanes, a, b: lanes.ir.and_(a, b))
+    _emits(_or, sets=2)(lambda lanes, a, b: lanes.ir.or_(a, b))
+    _emits(_xor, sets=2)(lambda lanes, a, b: lanes.ir.xor(a, b))
 _emits(operator.invert)(lambda lanes, a: lanes.ir.xor(a, lanes.each(-1)))
 _emits(node_sets.plus)(lambda lanes, nodes, v: lanes.ir.or_(nodes, lanes.single(v)))
+compiled_as(bool, _are_wide)(lambda nodes: not node_sets.is_empty(nodes))
+compiled_as(operator.not_, _are_wide)(lambda nodes: node_sets.is_empty(nodes))
+compiled_as(operator.eq, _are_wide)(lambda a, b: node_sets.is_empty(a ^ b))
+compiled_as(operator.ne, _are_wide)(lambda a, b: not node_sets.is_empty(a ^ b))
 iterate_over(Wide)
 
 

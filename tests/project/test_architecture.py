@@ -11,13 +11,12 @@ PACKAGE = Path(__file__).parents[2] / "pit_ref"
 
 # A part may import itself and the parts of earlier layers.
 LAYERS = [
-    {"errors", "wording"},
-    {"files", "decoding", "cluster", "compiling"},
+    {"errors", "wording", "memory"},
+    {"files", "decoding", "cluster", "compiling", "loading"},
     {"sets"},
     {"graphs", "tables"},
     {"algorithms", "independence", "pictures", "strategies"},
     {"learning"},
-    {"dispatch"},
     {"harness", "experiments"},
     {"checking"},
     {"reports"},

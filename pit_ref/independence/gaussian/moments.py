@@ -12,8 +12,8 @@ import numpy as np
 from numba.extending import register_jitable
 
 from pit_ref.compiling.jit import HELPER, inlined, jitable
+from pit_ref.memory import reserve
 from pit_ref.sets import members
-from pit_ref.sets.pair_table import reserve
 
 BLOCK_CELLS, BLOCK_ROWS = 1 << 20, 2048  # A block of rows is as large as either asks for.
 NEGLIGIBLE = 1e-10  # A smaller share of a column's variance may be nothing but rounding.

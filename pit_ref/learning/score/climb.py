@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from pit_ref.errors import InputError
+from pit_ref.graphs.knowledge import Constraints
 from pit_ref.learning.score.regression import Regression
 from pit_ref.wording import some
 
@@ -14,6 +15,13 @@ LEAST_GAIN = 1e-4
 SPARE_ROWS = 3  # A fit needs this many more rows than parents.
 
 Arrow = tuple[int, int]  # (child, parent), as the matrices are indexed
+
+
+def _matrix(sets: Sequence[int]) -> np.ndarray:
+    """[v, w]: whether set v holds w."""
+    n = len(sets)
+    packed = np.frombuffer(b"".join(each.to_bytes(n // 8 + 1, "little") for each in sets), np.uint8)
+    return np.unpackbits(packed.reshape(n, -1), axis=1, count=n, bitorder="little").astype(bool)
 
 
 class Climb:
@@ -29,6 +37,7 @@ class Climb:
         rows: int,
         shortlist: int,
         max_parents: int,
+        constraints: Constraints,
     ) -> None:
         n = len(names)
         self.names, self.products, self.rows = names, products, rows
@@ -40,6 +49,24 @@ class Climb:
         self.fits = [self._regress(child, []) for child in range(n)]
         self.n_fits = 0
         self.score_gain = 0.0
+        self.possible, self.required = (_matrix(sets) for sets in constraints)
+        for child, parent in np.argwhere(self.required):
+            self._toggle(child, parent)
+        for child in np.flatnonzero(self.required.any(axis=1)):
+            empty = self.fits[child].unexplained
+            self._refit(child)
+            fit = self.fits[child]
+            self.score_gain += rows / 2 * math.log(empty / fit.unexplained)
+            self.score_gain -= self.penalty * len(fit.parents)
+
+    def unwanted(self) -> list[Arrow]:
+        """The required arrows without which the score would be higher."""
+        return [
+            (child, parent)
+            for child, fit in enumerate(self.fits)
+            for parent, gain in zip(fit.parents, fit.removal_gains(), strict=True)
+            if self.required[child, parent] and gain + self.penalty > 0
+        ]
 
     def step(self) -> bool:
         """Make the best move, if any gains."""
@@ -71,7 +98,8 @@ class Climb:
                 return [(heads[i], tails[i]), (tails[i], heads[i])]
         if best == LEAST_GAIN:
             return []
-        if self.fits[child].parents == self.fits[parent].parents:  # Either direction gains as much.
+        if self.possible[parent, child] and self.fits[child].parents == self.fits[parent].parents:
+            # Either direction gains as much.
             self._fit(parent, np.array([child]))
             return [max((child, parent), (parent, child), key=self._collider_promise)]
         return [(child, parent)]
@@ -103,11 +131,14 @@ class Climb:
         fit = self.fits[child] = self._regress(child, np.flatnonzero(self.parents[child]).tolist())
         self.gains[child] = -np.inf
         self.gains[child, fit.parents] = (fit.removal_gains() + self.penalty).round(DECIMALS)
+        self.gains[child, self.required[child]] = -np.inf
         self.n_fits += len(fit.parents)
         self._fit_additions(child)
 
     def _fit_additions(self, child: int) -> None:
-        allowed = np.flatnonzero(~(self.descendants[child] | self.parents[child]))
+        allowed = np.flatnonzero(
+            self.possible[child] & ~(self.descendants[child] | self.parents[child])
+        )
         if len(allowed) > self.shortlist:
             promise = self.fits[child].ideal_gains()[allowed]
             allowed = allowed[np.argsort(-promise, kind="stable")[: self.shortlist]]
@@ -115,7 +146,9 @@ class Climb:
 
     def _fit(self, child: int, candidates: np.ndarray) -> None:
         fit = self.fits[child]
-        new = candidates[self.gains[child, candidates] == -np.inf]
+        new = candidates[
+            (self.gains[child, candidates] == -np.inf) & self.possible[child, candidates]
+        ]
         if len(new) and len(fit.parents) < self.max_parents:
             self.gains[child, new] = (fit.exact_gains(new) - self.penalty).round(DECIMALS)
             self.n_fits += len(new)

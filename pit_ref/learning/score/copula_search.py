@@ -2,28 +2,29 @@
 
 import math
 import time
+from dataclasses import replace
 from inspect import signature
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from pit_ref.errors import InputError, require_choice
 from pit_ref.graphs.dag import Dag
-from pit_ref.graphs.undirected import edges_of
+from pit_ref.graphs.knowledge import Constraints, Knowledge
+from pit_ref.graphs.meek import Pdag, close_under_meek
 from pit_ref.independence.data import MIN_ROWS
 from pit_ref.independence.gaussian.moments import rows_with_gaps
 from pit_ref.independence.gaussian.scores import normal_scores
 from pit_ref.independence.source import Source
-from pit_ref.learning.learn import NO_ARROWS, require_limits
-from pit_ref.learning.result import Pair, Result, Sepsets
-from pit_ref.learning.score import COPULA_SEARCH
+from pit_ref.learning.arrows import known_arrows
+from pit_ref.learning.limits import Limits, require_whole
+from pit_ref.learning.notes import graph_notes
+from pit_ref.learning.result import Oriented, Result
+from pit_ref.learning.score import COPULA_SEARCH, SHORTLIST
 from pit_ref.learning.score.climb import Climb
 from pit_ref.sets import contains
 from pit_ref.tables.assembly import as_table
 from pit_ref.tables.table import Table
-
-SHORTLIST = 3
 
 _CUT_SHORT = {
     "max_size": "A column reached the limit on parents: some edges may be missing.",
@@ -34,6 +35,7 @@ _CUT_SHORT = {
 def copula_search(
     data: Any,
     *,
+    knowledge: Knowledge | None = None,
     shortlist: int | None = SHORTLIST,
     max_size: int | None = None,
     seconds: float | None = None,
@@ -41,6 +43,7 @@ def copula_search(
 ) -> Result:
     """Climb the BIC of a Gaussian copula network on continuous columns, from the empty graph.
 
+    knowledge: the climb starts with its required arrows, keeps them, and adds no forbidden one.
     shortlist: how many of a variable's candidate parents, the most like its ideal parent, get an
         exact fit. None fits them all.
     max_size, seconds: limits on a variable's parents and on time. See `Result.cut_short`.
@@ -53,9 +56,8 @@ def copula_search(
     >>> copula_search(np.exp(np.column_stack([a, b, a + b + noise]))).directed_edges
     [(0, 2), (1, 2)]
     """
-    require_limits(None, max_size, seconds)
-    if shortlist is not None and not (isinstance(shortlist, Integral) and shortlist >= 1):
-        raise InputError(f"shortlist must be a whole number of at least 1, not {shortlist!r}")
+    Limits(max_size=max_size, seconds=seconds)
+    require_whole("shortlist", shortlist, 1)
     known = ["shortlist", "max_size", "seconds", *[*signature(as_table).parameters][1:]]
     for option in table_options:
         require_choice(f"{COPULA_SEARCH} option", option, known)
@@ -69,7 +71,8 @@ def copula_search(
     scores = _scores(table, order)
     rows, max_parents = scores.shape[1], n if max_size is None else max_size
     names = [table.names[v] for v in order]
-    climb = Climb(names, scores @ scores.T, rows, shortlist or n, max_parents)
+    knowledge = knowledge or Knowledge()
+    climb = Climb(names, scores @ scores.T, rows, shortlist or n, max_parents, knowledge.on(names))
     cut_short = _climb(climb, seconds)
 
     notes = [*([_CUT_SHORT[cut_short]] if cut_short else []), *table.notes]
@@ -88,7 +91,14 @@ def copula_search(
         "seconds": seconds,
     }
     dag = Dag.from_edges(n, ((order[p], order[c]) for c, p in np.argwhere(climb.parents)))
-    return _result(table, dag, cut_short, notes, settings)
+    drawn = _oriented(dag, knowledge.on(table.names))
+    against = [(order[p], order[c]) for c, p in climb.unwanted()]
+    result = Result.of(
+        COPULA_SEARCH, table.names, dag.skeleton, drawn._replace(disagreements=against)
+    )
+    return replace(
+        result, cut_short=cut_short, notes=[*notes, *graph_notes(result, [])], settings=settings
+    )
 
 
 def _scores(table: Table, order: list[int]) -> np.ndarray:
@@ -126,32 +136,11 @@ def _climb(climb: Climb, seconds: float | None) -> str | None:
     return "max_size" if reached and climb.max_parents < len(climb.names) - 1 else None
 
 
-def _result(
-    table: Table, dag: Dag, cut_short: str | None, notes: list[str], settings: dict[str, Any]
-) -> Result:
-    names = table.names
-    directed: list[Pair] = []
-    undirected: list[Pair] = []
-    for x, y in edges_of(dag.skeleton):
-        if contains(dag.compelled[x], y):
-            x, y = y, x
-        (directed if contains(dag.compelled[y], x) else undirected).append((names[x], names[y]))
-    if undirected and not directed:
-        notes = [*notes, NO_ARROWS]
-    return Result(
-        algorithm=COPULA_SEARCH,
-        nodes=list(names),
-        directed_edges=directed,
-        undirected_edges=undirected,
-        conflicts=[],
-        n_tests=0,
-        n_distinct_tests=0,
-        n_orientation_tests=0,
-        cut_short=cut_short,
-        notes=notes,
-        settings=settings,
-        tests_by_size=[],
-        sepsets=Sepsets([], [], {}),
-        p_values={},
-        trace=None,
-    )
+def _oriented(dag: Dag, constraints: Constraints) -> Oriented:
+    """The arrows of all equivalent DAGs that fit the knowledge."""
+    known = known_arrows(dag.skeleton, constraints.possible)
+    arrows = [compelled | tails for compelled, tails in zip(dag.compelled, known, strict=True)]
+    if any(known):
+        close_under_meek(Pdag.undirected(dag.skeleton)._replace(arrows=arrows), with_rule_4=True)
+    added = [(a, b) for a, b in Dag(tuple(arrows)).edges if not contains(dag.compelled[b], a)]
+    return Oriented(arrows, known=added)

@@ -4,100 +4,112 @@ A learner's behaviour depends on the order in which it meets the nodes, so that 
 from the arrows. Examples shrink towards fewer nodes, fewer edges and the order 0, 1, 2, ...
 """
 
-from itertools import combinations
+from collections.abc import Callable
+from functools import cache
 
 import networkx as nx
+import numpy as np
 from hypothesis import strategies as st
 
 from pit_ref.errors import InputError
-from pit_ref.graphs.dag import Edge
+from pit_ref.graphs.dag import Dag
+from pit_ref.graphs.generators import plain
+from pit_ref.graphs.knowledge import Knowledge
 
 Dags = st.SearchStrategy[nx.DiGraph]
+Generator = Callable[[plain.Rng, int], Dag]
 
 
 def dags(min_nodes: int = 1, max_nodes: int = 10) -> Dags:
     """A mixture of all the families below."""
-    families = (sparse_dags, cycles_with_tails, dense_dags, forests, chains, stars, naive_bayes)
-    weighted = (sparse_dags, cycles_with_tails, dense_dags, *families)
-    return st.sampled_from([family(min_nodes, max_nodes) for family in weighted]).flatmap(_itself)
+    tangled = plain.few_parents, plain.ring_with_tails, plain.dense
+    others = plain.forest, _chain, _star, _naive_bayes
+    return _drawn((*tangled, *tangled, *others), min_nodes, max_nodes)
 
 
-@st.composite
-def sparse_dags(draw: st.DrawFn, min_nodes: int = 1, max_nodes: int = 12) -> nx.DiGraph:
+def sparse_dags(min_nodes: int = 1, max_nodes: int = 12) -> Dags:
     """Each node has at most three parents."""
-    n = draw(_sizes(min_nodes, max_nodes))
-    parents = [draw(st.sets(st.integers(0, b - 1), max_size=3)) for b in range(1, n)]
-    return draw(_in_any_order(n, [(a, b) for b in range(1, n) for a in sorted(parents[b - 1])]))
+    return _drawn((plain.few_parents,), min_nodes, max_nodes)
 
 
-@st.composite
-def dense_dags(draw: st.DrawFn, min_nodes: int = 1, max_nodes: int = 8) -> nx.DiGraph:
+def dense_dags(min_nodes: int = 1, max_nodes: int = 8) -> Dags:
     """About two pairs in three are adjacent."""
-    n = draw(_sizes(min_nodes, max_nodes))
-    edges = [pair for pair in combinations(range(n), 2) if draw(st.integers(0, 2))]
-    return draw(_in_any_order(n, edges))
+    return _drawn((plain.dense,), min_nodes, max_nodes)
 
 
-@st.composite
-def forests(draw: st.DrawFn, min_nodes: int = 1, max_nodes: int = 20) -> nx.DiGraph:
+def forests(min_nodes: int = 1, max_nodes: int = 20) -> Dags:
     """The skeleton has no cycle; each edge points either way."""
-    n = draw(_sizes(min_nodes, max_nodes))
-    links = [(draw(st.integers(-1, b - 1)), b) for b in range(1, n)]
-    return draw(_oriented(n, [(a, b) for a, b in links if a >= 0]))
+    return _drawn((plain.forest,), min_nodes, max_nodes)
 
 
-@st.composite
-def chains(draw: st.DrawFn, min_nodes: int = 1, max_nodes: int = 20) -> nx.DiGraph:
+def chains(min_nodes: int = 1, max_nodes: int = 20) -> Dags:
     """One long path, directed throughout or not."""
-    n = draw(_sizes(min_nodes, max_nodes))
-    path = [(v - 1, v) for v in range(1, n)]
-    return draw(_in_any_order(n, path) | _oriented(n, path))
+    return _drawn((_chain,), min_nodes, max_nodes)
 
 
-@st.composite
-def stars(draw: st.DrawFn, min_nodes: int = 1, max_nodes: int = 10) -> nx.DiGraph:
+def stars(min_nodes: int = 1, max_nodes: int = 10) -> Dags:
     """Every other node is a parent of the centre."""
-    n = draw(_sizes(min_nodes, max_nodes))
-    return draw(_in_any_order(n, [(leaf, 0) for leaf in range(1, n)]))
+    return _drawn((_star,), min_nodes, max_nodes)
 
 
 def naive_bayes(min_nodes: int = 1, max_nodes: int = 10) -> Dags:
     """Every other node is a child of the centre."""
-    return stars(min_nodes, max_nodes).map(nx.DiGraph.reverse)
+    return _drawn((_naive_bayes,), min_nodes, max_nodes)
 
 
-@st.composite
-def cycles_with_tails(draw: st.DrawFn, min_nodes: int = 1, max_nodes: int = 12) -> nx.DiGraph:
+def cycles_with_tails(min_nodes: int = 1, max_nodes: int = 12) -> Dags:
     """A ring, perhaps with chords, and trees hanging off it: where BPIT finds paths to block."""
-    n = draw(_sizes(min_nodes, max_nodes))
-    ring = draw(st.integers(min(4, n), n))
-    links = {(v - 1, v) for v in range(1, ring)} | ({(0, ring - 1)} if ring > 2 else set())
-    links |= {(draw(st.integers(0, b - 1)), b) for b in range(max(ring, 1), n)}
-    if n > 1:
-        links |= draw(st.sets(st.sampled_from(list(combinations(range(n), 2))), max_size=2))
-    return draw(_oriented(n, sorted(links)))
+    return _drawn((plain.ring_with_tails,), min_nodes, max_nodes)
 
 
-def _sizes(min_nodes: int, max_nodes: int) -> st.SearchStrategy[int]:
-    """The larger of two draws, since most of what can go wrong needs room."""
+@cache
+def with_knowledge(graphs: Dags) -> st.SearchStrategy[tuple[nx.DiGraph, Knowledge]]:
+    """Each DAG with some background knowledge that it fits."""
+
+    @st.composite
+    def pairs(draw: st.DrawFn) -> tuple[nx.DiGraph, Knowledge]:
+        graph = draw(graphs)
+        return graph, plain.random_knowledge(_Draws(draw), Dag.from_networkx(graph))
+
+    return pairs()
+
+
+@cache  # Claims with the same strategy then share its examples, and the runs on them.
+def _drawn(families: tuple[Generator, ...], min_nodes: int, max_nodes: int) -> Dags:
     if not 0 <= min_nodes <= max_nodes:
         raise InputError(f"no DAG has at least {min_nodes} and at most {max_nodes} nodes")
-    return st.tuples(*2 * [st.integers(min_nodes, max_nodes)]).map(max)
+
+    @st.composite
+    def dags(draw: st.DrawFn) -> nx.DiGraph:
+        rng = _Draws(draw)
+        family = families[rng.integers(len(families))]
+        # The larger of two draws, since most of what can go wrong needs room.
+        n = max(rng.integers(min_nodes, max_nodes + 1) for _ in range(2))
+        return plain.shuffled(rng, family(rng, n)).to_networkx()
+
+    return dags()
 
 
-@st.composite
-def _oriented(draw: st.DrawFn, n: int, links: list[Edge]) -> nx.DiGraph:
-    rank = draw(st.permutations(range(n)))
-    return draw(_in_any_order(n, [(a, b) if rank[a] < rank[b] else (b, a) for a, b in links]))
+class _Draws:
+    """Lets Hypothesis make a generator's choices, and so shrink them."""
+
+    def __init__(self, draw: st.DrawFn) -> None:
+        self.draw = draw
+
+    def integers(self, low: int, high: int | None = None) -> int:
+        return self.draw(st.integers(0, low - 1) if high is None else st.integers(low, high - 1))
+
+    def permutation(self, n: int) -> np.ndarray:
+        return np.array(self.draw(st.permutations(range(n))), int)
 
 
-@st.composite
-def _in_any_order(draw: st.DrawFn, n: int, edges: list[Edge]) -> nx.DiGraph:
-    label = draw(st.permutations(range(n)))
-    graph = nx.empty_graph(n, nx.DiGraph)
-    graph.add_edges_from((label[a], label[b]) for a, b in edges)
-    return graph
+def _chain(rng: plain.Rng, n: int) -> Dag:
+    return plain.oriented(rng, n, list(plain.chain(n).edges)) if rng.integers(2) else plain.chain(n)
 
 
-def _itself(strategy: Dags) -> Dags:
-    return strategy
+def _star(rng: plain.Rng, n: int) -> Dag:
+    return plain.star(n, 0)
+
+
+def _naive_bayes(rng: plain.Rng, n: int) -> Dag:
+    return plain.naive_bayes(n, 0)

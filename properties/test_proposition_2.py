@@ -1,17 +1,20 @@
-"""Proposition 2: on a forest, the path-driven algorithms need at most N(N − 1)² tests."""
+"""Proposition 2: on a forest, the path-driven algorithms need O(N³) tests."""
 
-import pytest
-from hypothesis import given
+import networkx as nx
 
+from pit_ref import claim, evidence
 from pit_ref.strategies import forests
 
-pytestmark = pytest.mark.claims("proposition-2")
 
-
-@given(forests())
-def test_forests_take_cubically_many_tests(gate, forest):
-    assert not gate.surprises("proposition-2", forest)
-
-
-def test_verdict(claim, judge):
-    judge(claim)
+@claim(
+    id="proposition-2/{algorithm}",
+    each=["pit", "pit-stable", "bpit", "opt-bpit", "bpit-printed", "opt-bpit-printed"],
+    examples=forests(),
+    evidence=[evidence.every_dag, evidence.adverse_forests],
+    where=lambda case: nx.is_forest(case.shape),
+    recorded="proved",
+    theorem="forests_take_cubically_many_tests",
+)
+def forests_are_cubic(case, algorithm):
+    """On a forest of N nodes, {algorithm} needs at most N(N − 1)² tests."""
+    return case.run(algorithm).n_tests <= case.n * (case.n - 1) ** 2

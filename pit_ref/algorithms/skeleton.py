@@ -14,11 +14,11 @@ from pit_ref.sets import (
     lowest,
     members,
     minus,
+    next_subset,
     no_nodes,
     overlap,
     size,
 )
-from pit_ref.sets.subsets import next_subset
 
 
 class Questioned(Protocol):
@@ -62,6 +62,13 @@ class Search(NamedTuple):
         """Ask about an edge, and remove it if this set separates its ends."""
         _require_question(self.graph, x, y, given)
         return contains(self.graph[x] & ~self.known_neighbours[x], y) and try_set(self, x, y, given)
+
+    def try_sets(self, x: int, y: int, candidates: NodeSet, m: int, beside: NodeSet) -> bool:
+        """`separate`, by `beside` with each m of the candidates in turn, until one succeeds."""
+        _require_question(self.graph, x, y, candidates | beside)
+        nothing = no_nodes(self.graph)
+        is_open = contains(self.graph[x] & ~self.known_neighbours[x], y)
+        return is_open and try_sets(self, x, y, m, Proposal(candidates, nothing, beside, nothing))
 
     def sepset(self, x: int, y: int) -> NodeSet:
         _require_question(self.graph, x, y, no_nodes(self.graph))

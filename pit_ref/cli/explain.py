@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Hashable, Iterable
 from pathlib import Path
+from typing import Any
 
 from pit_ref.errors import InputError
 from pit_ref.files import require_writable
@@ -22,7 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--algorithm",
         action="append",
         metavar="NAME",
-        help="give it twice to compare two (default: those of the claim, or else pit-stable)",
+        help="one of ours, or FILE.py:NAME; "
+        "give it twice to compare two (default: those of the claim, or else pit-stable)",
     )
     add(
         "--pair", nargs=2, metavar=("X", "Y"), help="follow this pair (default: the first at fault)"
@@ -47,7 +49,7 @@ def run(arguments: Namespace) -> int:
 
     subject = read_subject(arguments.dag)
     dag = subject.dag if arguments.order is None else reordered(subject.dag, arguments.order)
-    algorithms = _algorithms(arguments.algorithm or subject.algorithms)
+    algorithms = _algorithms(arguments.algorithm) if arguments.algorithm else subject.algorithms
     pair = _pair(dag, *arguments.pair) if arguments.pair else None
     max_tests = MAX_TESTS if arguments.max_tests is None else arguments.max_tests
     if max_tests < 1:
@@ -61,7 +63,9 @@ def run(arguments: Namespace) -> int:
         require_writable(arguments.output)
         require_drawable(len(dag), dag.number_of_edges())
 
-    explanation = Explanation(dag, algorithms, pair, max_tests)
+    explanation = Explanation(dag, algorithms, pair, max_tests, subject.knowledge)
+    if pair and not algorithms:
+        raise InputError("--pair follows a run, and this claim is about none: name one with -a")
     if arguments.output:
         explanation.picture().save(arguments.output)
     if subject.origin and arguments.order is None:
@@ -70,15 +74,16 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _algorithms(words: Iterable[str]) -> list[str]:
+def _algorithms(words: Iterable[str]) -> list[Any]:
     from pit_ref.learning.catalogue import algorithm_named
 
-    names = list(dict.fromkeys(name.strip() for word in words for name in word.split(",")))
-    for name in names:
-        algorithm_named(name)
-    if len(names) > 2:
-        raise InputError(f"at most two algorithms can be compared, not {len(names)}")
-    return names
+    names = dict.fromkeys(name.strip() for word in words for name in word.split(","))
+    algorithms = list(map(algorithm_named, names))
+    if len(algorithms) > 2:
+        raise InputError(f"at most two algorithms can be compared, not {len(algorithms)}")
+    if len({algorithm.name for algorithm in algorithms}) < len(algorithms):
+        raise InputError(f"both algorithms are called {algorithms[0]}: give one another name=")
+    return algorithms
 
 
 def _pair(nodes: Iterable[Hashable], x: str, y: str) -> tuple[Hashable, Hashable]:

@@ -2,20 +2,23 @@
 
 import argparse
 import json
-from contextlib import closing
+import sys
+from contextlib import closing, redirect_stdout
 from pathlib import Path
 
 from pit_ref.errors import InputError
 from pit_ref.files import require_writable
 
 CENSUS_NODES = 7
-CLASSES_OF_8_NODES = 212_133_402_500  # OEIS A007984
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "claims", nargs="*", metavar="CLAIM", help="such as lemma-4 or theorem-1/pit (default: all)"
+        "claims",
+        nargs="*",
+        metavar="CLAIM",
+        help="such as lemma-4 or theorem-1/pit; a FILE.py of claims; or FILE.py:NAME, for one claim or algorithm (default: all the paper's)",
     )
     add("--list", action="store_true", help="only list the claims and their recorded verdicts")
     add("--fresh", action="store_true", help="use no stored witness")
@@ -27,6 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="sweep all classes of up to N ≤ 7 nodes (default: 6)",
     )
     add("--deep", action="store_true", help="gather about twenty times the evidence")
+    add(
+        "--seconds",
+        type=float,
+        metavar="S",
+        help="stop after this long; spare time goes to the random search",
+    )
+    add("--table", action="store_true", help="list every claim with its evidence")
     add("--json", action="store_true", help="print one JSON document")
     add("--report", type=Path, metavar="FILE.html", help="also write one self-contained page")
     add(
@@ -45,53 +55,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    _require_feasible(arguments)
-    from pit_ref.harness import profiles, witness
-    from pit_ref.harness.gate import Gate, default_checkpoint
-    from pit_ref.harness.ledger import select
-    from pit_ref.reports.ledger import NOT_RECHECKED, index, ledger_text
-    from pit_ref.reports.stages import StageBar
-
-    claims = select(arguments.claims)
-    if arguments.list:
-        print(index(claims))
-        return 0
-    profile = profiles.DEEP if arguments.deep else profiles.DEFAULT
-    profile = profile._replace(exhaustive=arguments.exhaustive or profile.exhaustive)
-    checkpoint = arguments.checkpoint
-    if checkpoint is None and profile.exhaustive == CENSUS_NODES:
-        checkpoint = default_checkpoint(claims)
-
-    with closing(StageBar()) as progress:
-        folder = arguments.witnesses or witness.SAVED
-        gate = Gate(claims, profile, arguments.seed, arguments.fresh, folder, progress)
-        gate.sweep(checkpoint, arguments.scheduler)
-        gate.generate()
-        gate.finish()
-
-    outcomes = list(gate.outcomes.values())
-    settings = {"seed": arguments.seed, "fresh": arguments.fresh, **profile._asdict()}
-    if arguments.json:
-        document = {"version": 1, "settings": settings, "note": NOT_RECHECKED}
-        print(json.dumps({**document, "claims": [o.to_json() for o in outcomes]}, indent=1))
-    else:
-        print(ledger_text(outcomes))
-    if arguments.report:
-        from pit_ref.reports.page.verdicts import write_page
-
-        write_page(arguments.report, outcomes, settings)
-    return 0 if all(outcome.as_recorded for outcome in outcomes) else 1
-
-
-def _require_feasible(arguments: argparse.Namespace) -> None:
     if arguments.report:
         if arguments.report.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"--report writes a file ending in .html, not {arguments.report}")
         require_writable(arguments.report)
-    if arguments.seed < 0:
-        raise InputError(f"--seed must not be negative, not {arguments.seed}")
-    if arguments.exhaustive is not None and not 1 <= arguments.exhaustive <= CENSUS_NODES:
-        raise InputError(
-            f"--exhaustive must be from 1 to {CENSUS_NODES}, not {arguments.exhaustive}; 8 nodes "
-            f"already have {CLASSES_OF_8_NODES:,} classes, over a core-week for each algorithm"
-        )
+    from pit_ref.harness import text
+    from pit_ref.harness.checkpoint import default_checkpoint
+    from pit_ref.harness.gate import Gate, profile_for
+    from pit_ref.harness.paper import select
+    from pit_ref.harness.stages import StageBar
+    from pit_ref.harness.witness import SAVED
+
+    profile = profile_for(arguments.seed, arguments.deep, arguments.exhaustive)
+    with redirect_stdout(sys.stderr), closing(StageBar()) as bar:  # A user's code may print.
+        claims = select(arguments.claims)
+        checkpoint = arguments.checkpoint
+        if checkpoint is None and profile.exhaustive == CENSUS_NODES:
+            checkpoint = default_checkpoint(claims)
+        if not arguments.list:
+            options = {"fresh": arguments.fresh, "seconds": arguments.seconds, "progress": bar}
+            gate = Gate(claims, profile, folder=arguments.witnesses or SAVED, **options)
+            reports = gate.run(
+                checkpoint, arguments.scheduler and (arguments.scheduler, arguments.claims)
+            )
+    if arguments.list:
+        print(text.index(claims))
+        return 0
+
+    verdicts = [report.to_json() for report in reports]
+    settings = {"fresh": arguments.fresh, **profile._asdict()}
+    if arguments.json:
+        document = {"version": 1, "settings": settings, "note": text.NOT_RECHECKED}
+        print(json.dumps({**document, "claims": verdicts}, indent=1))
+    else:
+        print(text.overview(verdicts, arguments.table))
+    if arguments.report:
+        from pit_ref.reports.page.verdicts import write_page
+
+        write_page(arguments.report, reports, settings)
+    return 0 if all(report.as_recorded for report in reports) else 1

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import mmap
 import threading
 import zlib
 from collections.abc import Callable, Iterator
@@ -115,12 +116,12 @@ def _processor() -> tuple[Any, ...]:
 class _Announcer(event.Listener):
     """Says once that the wait is a compilation. A load from the cache says nothing."""
 
-    said = False
+    said = mmap.mmap(-1, 1)  # One flag, which forked workers share
 
     def on_start(self, event: Any) -> None:
-        if not _Announcer.said:
+        if not self.said[0]:
             log.info("Compiling the search for this machine; later runs reuse it.")
-        _Announcer.said = True
+        self.said[0] = True
 
     def on_end(self, event: Any) -> None:
         pass

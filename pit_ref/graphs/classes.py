@@ -16,6 +16,8 @@ import numpy as np
 
 from pit_ref.graphs.dag import Dag, Edge
 
+MAX_LISTED_NODES = 7
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -25,13 +27,20 @@ class Shape:
     @cached_property
     def labellings(self) -> np.ndarray:
         """Rows of `orders(n)`: one for each distinct labelled skeleton of this shape."""
-        a, b = self._places()
-        skeletons = (1 << (np.minimum(a, b) * self.n + np.maximum(a, b))).sum(axis=1)
-        return np.sort(np.unique(skeletons, return_index=True)[1])
+        return np.sort(np.unique(_codes(self.n, *self._places()), return_index=True)[1])
 
     def dags(self) -> list[Dag]:
         """Every acyclic orientation."""
         return [self._oriented(forward) for forward in self._orientations()]
+
+    def dags_up_to_renaming(self) -> list[Dag]:
+        """One orientation from each orbit of the shape's symmetries."""
+        forward, (a, b) = self._orientations(), self._places()
+        skeletons = _codes(self.n, a, b)
+        symmetric = skeletons == skeletons[0]
+        a, b = a[symmetric, None], b[symmetric, None]  # [symmetry, orientation, edge]
+        codes = (1 << np.where(forward, a * self.n + b, b * self.n + a)).sum(axis=2).min(axis=0)
+        return [self._oriented(forward[i]) for i in np.unique(codes, return_index=True)[1]]
 
     def classes(self) -> list[Dag]:
         """One orientation for each set of immoralities."""
@@ -47,18 +56,36 @@ class Shape:
         firsts = _first_of_each(np.array(immoralities, bool).reshape(-1, len(forward)).T)
         return [self._oriented(row) for row in forward[firsts]]
 
+    def standard(self) -> "Shape":
+        """The one labelling that all graphs of this shape share."""
+        a, b = self._places()
+        best = _codes(self.n, a, b).argmin()
+        ends = zip(a[best].tolist(), b[best].tolist(), strict=True)
+        return Shape(self.n, tuple(sorted((min(edge), max(edge)) for edge in ends)))
+
     def _orientations(self) -> np.ndarray:
         """For each orientation and each edge (a, b), whether it runs a → b."""
         a, b = self._places()
         return (a < b)[_first_of_each(a < b)]
 
     def _places(self) -> tuple[np.ndarray, np.ndarray]:
-        places = np.argsort(orders(self.n), axis=1)
+        """For each order and each edge, where its two ends stand."""
+        places = _places(self.n)
         return places[:, [a for a, _ in self.edges]], places[:, [b for _, b in self.edges]]
 
     def _oriented(self, forward: np.ndarray) -> Dag:
         arrows = zip(self.edges, forward.tolist(), strict=True)
         return Dag.from_edges(self.n, (edge if ahead else edge[::-1] for edge, ahead in arrows))
+
+
+def _codes(n: int, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """A number for each row's undirected graph, from the ends of its edges."""
+    return (1 << (np.minimum(a, b) * n + np.maximum(a, b))).sum(axis=1)
+
+
+@cache
+def _places(n: int) -> np.ndarray:
+    return np.argsort(orders(n), axis=1)
 
 
 def _first_of_each(rows: np.ndarray) -> np.ndarray:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import networkx as nx
 
 from pit_ref.graphs.dag import Dag
+from pit_ref.graphs.knowledge import Knowledge
+from pit_ref.graphs.members import shared_arrows
 from pit_ref.sets import contains
 
 
@@ -32,13 +34,13 @@ def links(graph: nx.DiGraph) -> Iterator[Link]:
             yield Link(a, b, False)
 
 
-def cpdag_of(dag: nx.DiGraph) -> nx.DiGraph:
-    """The DAG's equivalence class."""
-    names, numbered = list(dag), Dag.from_networkx(dag)
-    reversible = [(a, b) for a, b in numbered.edges if not contains(numbered.compelled[b], a)]
-    cpdag = nx.DiGraph(dag)
-    cpdag.add_edges_from((names[b], names[a]) for a, b in reversible)
-    return cpdag
+def cpdag_of(graph: nx.DiGraph, knowledge: Knowledge | None = None) -> nx.DiGraph:
+    """What the DAGs of its equivalence class share, or those of them that fit the knowledge."""
+    names, dag = list(graph), Dag.from_networkx(graph)
+    arrows = shared_arrows(dag, knowledge.on(names)) if knowledge else dag.compelled
+    shared = nx.DiGraph(graph)
+    shared.add_edges_from((names[b], names[a]) for a, b in dag.edges if not contains(arrows[b], a))
+    return shared
 
 
 def identifiable(truth: nx.DiGraph) -> nx.DiGraph:

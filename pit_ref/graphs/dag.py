@@ -78,6 +78,9 @@ class Dag:
         find_compelled(self.parents, compelled)
         return tuple(compelled)
 
+    def adjacent(self, x: int, y: int) -> bool:
+        return contains(self.skeleton[x], y)
+
     def separated(self, x: int, y: int, given: NodeSet) -> bool:
         """Whether x and y, both outside `given`, are d-separated by it."""
         return not contains(_walk(self.parents, self.children, x, given), y)

@@ -9,7 +9,7 @@ from operator import and_
 
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.knowledge import Constraints
-from pit_ref.sets import NodeSet, members, minus, node_set, plus
+from pit_ref.sets import NodeSet, contains, members, minus, node_set, plus
 
 
 def class_members(dag: Dag) -> Iterator[Dag]:
@@ -34,7 +34,7 @@ def shared_arrows(dag: Dag, constraints: Constraints) -> tuple[NodeSet, ...]:
     """
     shared, possible, seen = list(dag.parents), constraints.possible, 0
     for v in range(dag.n):
-        if dag.parents[v] != dag.compelled[v] and not seen >> v & 1:
+        if dag.parents[v] != dag.compelled[v] and not contains(seen, v):
             group = _group(dag, v)
             seen |= group
             nodes = list(members(group))

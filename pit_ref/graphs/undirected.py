@@ -56,6 +56,13 @@ def reachable(graph: Graph, start: NodeSet, among: NodeSet, wanted: NodeSet) -> 
     return wanted & among & ~unseen
 
 
+@inlined
+def on_paths(graph: Graph, x: int, y: int) -> NodeSet:
+    """PIT's candidates for one pair: the neighbours of x that reach y in G∖{x}."""
+    start, others = plus(no_nodes(graph), y), minus(all_nodes(graph), x)
+    return reachable(graph, start, others, minus(graph[x], y))
+
+
 @jitable
 def find_branches(graph: Graph, x: int, branches: Graph) -> None:
     """Set branches[y], for each neighbour y of x, to x's neighbours that reach y in G∖{x}."""

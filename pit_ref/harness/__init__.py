@@ -1,1 +1,1 @@
-"""The paper's claims, the evidence for them, and the gate for other learners."""
+"""Claims, and the evidence that gives each its verdict."""

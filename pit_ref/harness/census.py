@@ -1,24 +1,18 @@
-"""Sweeping every labelled class, in shards that can be shared out, saved and resumed."""
+"""Every labelled equivalence class, in shards that can be shared out, saved and resumed."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from pit_ref.algorithms.rules import ALGORITHMS
-from pit_ref.cluster import completed, on_threads
-from pit_ref.compiling.fingerprint import fingerprint
-from pit_ref.compiling.jit import CORES
-from pit_ref.errors import InputError
-from pit_ref.graphs.classes import orders, shapes
+import numpy as np
+
+from pit_ref.graphs.classes import shapes
 from pit_ref.graphs.dag import Dag
-from pit_ref.harness.ledger import CLAIMS
-from pit_ref.harness.run_claim import Runs
-from pit_ref.harness.sweep import sweep
+from pit_ref.graphs.members import class_members
+from pit_ref.harness.batches import Swept
+from pit_ref.harness.problem import Problem
+from pit_ref.harness.runs import problems_of
 
 SHARD_CLASSES = 50_000  # About a second for all eight algorithms
-
-# The code that decides what a sweep finds.
-CODE = fingerprint(__name__)
 
 
 class Shard(NamedTuple):
@@ -31,52 +25,28 @@ class Shard(NamedTuple):
     classes: int  # Labelled
 
 
-class Tally(NamedTuple):
-    met: int
-    failed: int
-    first: Sequence[int] | None  # The parent sets of the first class that fails
-
-
 def shards(top: int) -> list[Shard]:
     found = []
     for n in range(1, top + 1):
         for index, shape in enumerate(shapes(n)):
-            classes, labellings = len(shape.classes()), len(shape.labellings)
+            classes, labellings = len(_classes(n, index)), len(shape.labellings)
             for start in range(0, classes, step := SHARD_CLASSES // labellings):
                 stop = min(start + step, classes)
                 found.append(Shard(n, index, start, stop, (stop - start) * labellings))
     return found
 
 
-def sweep_shards(
-    ids: Sequence[str], todo: Sequence[Shard], scheduler: str | None
-) -> Iterator[tuple[Shard, list[Tally]]]:
-    """Each shard with a tally for each claim, as it finishes."""
-    job = partial(tally_shard, ids, CODE)
-    if scheduler:
-        yield from completed(job, todo, scheduler)
-    elif todo:
-        yield todo[0], job(todo[0])  # Any compiling is done here, where Ctrl-C can stop it.
-        yield from on_threads(job, todo[1:], CORES)
+def batch_of(shard: Shard) -> Swept:
+    parents = _classes(shard.n, shard.shape)[shard.start : shard.stop]
 
+    @lru_cache(maxsize=8)
+    def members(i: int) -> list[Problem]:
+        return [Problem(dag) for dag in class_members(Dag(tuple(parents[i].tolist())))]
 
-def tally_shard(ids: Sequence[str], code: str, shard: Shard) -> list[Tally]:
-    if code != CODE:
-        raise InputError("a Dask worker runs other pit-ref code; install the same on every machine")
     labellings = shapes(shard.n)[shard.shape].labellings
-    dags = _classes(shard.n, shard.shape)[shard.start : shard.stop]
-    runs = Runs(lambda name: sweep(ALGORITHMS[name], dags, labellings), dags[0])
-    tallies = []
-    for id in ids:
-        met, failing = CLAIMS[id].judge(runs, shard.classes)  # type: ignore[attr-defined]
-        first = None
-        if len(failing):
-            dag, labelling = divmod(int(failing[0]), len(labellings))
-            first = dags[dag].reordered(orders(shard.n)[labellings[labelling]].tolist()).parents
-        tallies.append(Tally(met, len(failing), first))
-    return tallies
+    return Swept(problems_of(parents), labellings, members, shape=8 * shard.shape + shard.n)
 
 
-@lru_cache(maxsize=8)
-def _classes(n: int, shape: int) -> list[Dag]:
-    return shapes(n)[shape].classes()
+@cache
+def _classes(n: int, shape: int) -> np.ndarray:
+    return np.array([dag.parents for dag in shapes(n)[shape].classes()], np.uint8)

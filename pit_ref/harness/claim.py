@@ -1,88 +1,171 @@
-"""A claim, stated once. Hypothesis, the sweeps, the search, pytest and the notes all read this."""
+"""A claim is a sentence and a predicate, side by side."""
 
-from collections.abc import Callable, Iterable
+import dis
+import inspect
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from functools import cached_property
+from pathlib import Path
+from types import CodeType
+from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from pit_ref.errors import InputError
-from pit_ref.graphs.dag import Dag
-from pit_ref.graphs.reading.documents import graph_from_json
-from pit_ref.harness.profiles import Profile
+from pit_ref import strategies
+from pit_ref.errors import InputError, require_choice
+from pit_ref.harness import evidence as sources
+from pit_ref.harness.evidence import Evidence
+
+Predicate = Callable[..., Any]
 
 
 class Verdict(StrEnum):
-    PROVED = "proved"  # By a Lean theorem, and no counterexample was found for the Python
+    PROVED = "proved"  # By a Lean theorem, about the model that this very code was compared with
     HOLDS = "holds"  # No counterexample within the stated bounds
     REFUTED = "refuted"
-    INCONCLUSIVE = "inconclusive"  # The hypothesis was never met, or the search ran out
+    INCONCLUSIVE = "inconclusive"  # Nothing met the hypothesis, or a promised witness was not found
 
 
-class Listing(NamedTuple):
-    """Examples to try one by one, with their description."""
-
-    label: str
-    examples: Callable[[], Iterable[Any]]
-    complete_to: int = 0  # It has every DAG of up to so many nodes, in order of size
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Claim:
-    """For every example that meets the hypothesis, `applies`, there is no `violation`.
-
-    An example is a JSON value. `violation` says what differed, or returns None.
-    """
+    """Every example that meets the hypothesis, `where`, satisfies the predicate."""
 
     id: str
     statement: str
-    expected: Verdict
-    theorem: str | None = None  # The Lean theorem that proves or refutes it
-    examples: SearchStrategy[Any]
-    violation: Callable[[Any], str | None]
-    applies: Callable[[Any], bool] = lambda example: True
-    listings: tuple[Callable[[Profile], Listing], ...] = ()
+    predicate: Predicate
+    where: Predicate | None
+    arguments: tuple[Any, ...]  # For both, after the example
+    evidence: tuple[Evidence, ...]
+    strategy: SearchStrategy[Any]
+    about: str  # "dags", "knowledge" or "values"
+    recorded: Verdict
+    theorem: str | None
+    patient: bool  # Its author chose its evidence, so the predicate may take as long as it needs.
 
-    def __post_init__(self) -> None:
-        if self.expected is Verdict.PROVED and not self.theorem:
-            raise ValueError(f"{self.id} is recorded as proved, but names no theorem")
+    def holds_on(self, example: Any) -> bool | str:
+        """True, False, or the message of an assertion that failed."""
+        try:
+            answer = self.predicate(example, *self.arguments)
+        except AssertionError as error:
+            return str(error).partition("\n")[0].removeprefix("assert ") or False
+        return True if answer is None and self._asserts else _truth(answer, "the predicate")
 
-    def check(self, example: Any) -> str | None:
-        """What differed, if the example is a counterexample."""
-        example = self.accept(example)
-        return self.violation(example) if self.applies(example) else None
+    def applies_to(self, example: Any) -> bool:
+        if self.where is None:
+            return True
+        return _truth(self.where(example, *self.arguments[: self._where_takes]), "`where`")
 
-    def accept(self, example: Any) -> Any:
-        """An example as drawn, stored or pasted, in the form that the predicates take."""
-        return example
+    @property
+    def file(self) -> Path:
+        return Path(self.predicate.__code__.co_filename)
 
-    def to_json(self, example: Any) -> Any:
-        return example
+    @cached_property
+    def _asserts(self) -> bool:
+        return _has_assert(self.predicate.__code__)
 
-    def size(self, example: Any) -> tuple[int, ...]:
-        return (len(str(example)),)
+    @cached_property
+    def _where_takes(self) -> int:
+        return len(inspect.signature(self.where).parameters) - 1 if self.where else 0
 
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class DagClaim(Claim):
-    """Its predicates take a `Dag`."""
-
-    def accept(self, example: Any) -> Dag:
-        if isinstance(example, Dag):
-            return example
-        if hasattr(example, "edges"):
-            return Dag.from_networkx(example)
-        graph = graph_from_json(example)
-        if len(graph) > MAX_WITNESS_NODES:
-            raise InputError(f"it has {len(graph)} nodes; the limit is {MAX_WITNESS_NODES}")
-        return Dag.from_networkx(graph)
-
-    def to_json(self, example: Dag) -> Any:
-        return example.to_json()
-
-    def size(self, example: Dag) -> tuple[int, ...]:
-        return example.n, len(example.edges)
+    def __repr__(self) -> str:
+        return f"<claim {self.id}>"
 
 
-MAX_WITNESS_NODES = 1000
+class Claims(tuple[Claim, ...]):
+    """Those that one predicate states, through `each`."""
+
+
+def claim(
+    predicate: Predicate | None = None,
+    /,
+    *,
+    where: Predicate | None = None,
+    id: str | None = None,
+    each: Iterable[Any] | None = None,
+    examples: SearchStrategy[Any] | None = None,
+    knowledge: bool = False,
+    values: SearchStrategy[Any] | None = None,
+    evidence: Sequence[Evidence] | None = None,
+    recorded: str = "holds",
+    theorem: str | None = None,
+) -> Any:
+    """Make a claim of a function. Its docstring is the sentence.
+
+    The function takes a `Case`, and returns True or False, or else asserts. It must give the same
+    answer whenever it reads the same things.
+
+    where: the hypothesis, a function of the case.
+    id: the function's name by default.
+    each: further arguments, one claim for each. They fill the `{fields}` of the id and the sentence.
+    examples: a Hypothesis strategy for DAGs; `strategies.dags()` by default.
+    knowledge: each case comes with background knowledge that its DAG fits.
+    values: a strategy for JSON values, which the functions then take in place of a case.
+    evidence: what to try beside Hypothesis: see `pit_ref.evidence`.
+    recorded, theorem: the verdict to expect, and the Lean theorem behind it.
+
+    >>> @claim(where=lambda case: case.n > 1)
+    ... def pit_is_cheaper(case):
+    ...     '''PIT always runs fewer tests than PC.'''
+    ...     return case.run("pit").n_tests < case.run("pc").n_tests
+    >>> pit_is_cheaper.id, pit_is_cheaper.statement
+    ('pit_is_cheaper', 'PIT always runs fewer tests than PC.')
+    """
+    require_choice("recorded verdict", recorded, ("proved", "holds", "refuted"))
+    if recorded == "proved" and not theorem:
+        raise InputError(f"{id or 'the claim'} is recorded as proved, but names no theorem")
+    if not (where is None or callable(where)):
+        raise InputError(f"where must be a function of the case, not {where!r}")
+    about = "values" if values is not None else "knowledge" if knowledge else "dags"
+    strategy = values if values is not None else strategies.dags() if examples is None else examples
+    if not isinstance(strategy, SearchStrategy):
+        raise InputError(f"examples must be a Hypothesis strategy, not {type(strategy).__name__}")
+    if about == "knowledge":
+        strategy = strategies.with_knowledge(strategy)
+    chosen = sources.USUAL[about] if evidence is None else tuple(evidence)
+    if any(
+        not isinstance(source, Evidence) or source.about not in (about, None) for source in chosen
+    ):
+        raise InputError(f"evidence must list sources from pit_ref.evidence that are about {about}")
+
+    def decorate(function: Any) -> Claim | Claims:
+        earlier = Claims(
+            [function]
+            if isinstance(function, Claim)
+            else function
+            if isinstance(function, Claims)
+            else []
+        )
+        function = earlier[0].predicate if earlier else function
+        if not inspect.isfunction(function):
+            raise InputError(f"a claim is made from a function, not {type(function).__name__}")
+        made = []
+        for value in [()] if each is None else each:
+            arguments = value if isinstance(value, tuple) else (value,)
+            name = id or "/".join(map(str, (function.__name__, *arguments)))
+            sentence = " ".join((function.__doc__ or function.__name__).split())
+            if arguments:
+                fields = dict(
+                    zip(list(inspect.signature(function).parameters)[1:], arguments, strict=False)
+                )
+                name, sentence = name.format_map(fields), sentence.format_map(fields)
+            parts = function, where, arguments, chosen, strategy, about, Verdict(recorded), theorem
+            made.append(Claim(name, sentence, *parts, patient=evidence is not None))
+        return made[0] if each is None and not earlier else Claims([*made, *earlier])
+
+    return decorate if predicate is None else decorate(predicate)
+
+
+def _truth(answer: Any, who: str) -> bool:
+    """A generator or a forgotten `return` must not pass for an answer."""
+    if not (isinstance(answer, int) or getattr(answer, "shape", None) == ()):
+        raise TypeError(f"{who} must return True or False, not {type(answer).__name__}")
+    return bool(answer)
+
+
+def _has_assert(code: CodeType) -> bool:
+    """Also as pytest rewrites it."""
+    return any(
+        step.opname == "LOAD_ASSERTION_ERROR" or "AssertionError" in step.argrepr
+        for step in dis.get_instructions(code)
+    )

@@ -1,172 +1,255 @@
-"""Gathers the evidence for a set of claims: stored witnesses, Hypothesis, sweeps, random search."""
+"""Gathers the evidence for some claims: stored witnesses, Hypothesis, sweeps, searches, shrinking."""
 
-import contextlib
 import logging
-import zlib
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import count, zip_longest
+from numbers import Integral, Real
 from pathlib import Path
-from random import Random
+from time import monotonic
 from typing import Any
 
-import hypothesis
-from hypothesis import HealthCheck, Phase
-
+from pit_ref.algorithms.rules import Algorithm
+from pit_ref.cluster import completed
 from pit_ref.errors import InputError
-from pit_ref.harness import witness
-from pit_ref.harness.claim import Claim, DagClaim, Verdict
-from pit_ref.harness.exhaustive import sweep_classes
-from pit_ref.harness.ledger import is_under
-from pit_ref.harness.outcome import Outcome, Progress
-from pit_ref.harness.profiles import DEFAULT, Profile
-from pit_ref.harness.run_claim import RunClaim
-from pit_ref.harness.search import search
-from pit_ref.harness.shrink import shrink
+from pit_ref.harness import profiles, store
+from pit_ref.harness.account import account_of, size_of
+from pit_ref.harness.checkpoint import Checkpoint, code_of
+from pit_ref.harness.claim import Claim, Verdict
+from pit_ref.harness.evidence import Evidence, every_dag
+from pit_ref.harness.judging import Tally
+from pit_ref.harness.paper import as_claims, select
+from pit_ref.harness.profiles import Profile
+from pit_ref.harness.tasks import Tasks, tally_elsewhere
+from pit_ref.harness.verification import Verification
+from pit_ref.harness.workers import Call, Workers
 
-SHRUNK_NODES = 30  # Runs on a larger witness are too slow to repeat thousands of times.
+HUNT_ROUNDS = 1000  # For a counterexample that the record promises: some are one in a million.
+SHRINK_ROUNDS = 15  # For another that shrinks further than the one in hand
+SHRUNK_AT_ONCE = 4  # Of one claim's counterexamples, the smallest
 
 log = logging.getLogger("pit_ref")
 
 
-class Gate:
-    """Stored witnesses are replayed at once. Then `sweep`, `generate` and `finish`."""
+def verify(
+    subject: Claim | Algorithm | str,
+    *,
+    seed: int = 0,
+    seconds: float | None = None,
+    deep: bool = False,
+    exhaustive: int | None = None,
+) -> Verification:
+    """Look for a counterexample to a claim, or to Theorem 1 for an algorithm. Nothing is written.
 
+    subject: a claim, an algorithm, or the name of one, as for `pit verify`.
+    seconds: stop after this long. Time left over goes to the random search.
+    deep, exhaustive: as for `pit verify`.
+
+    >>> report = verify("proposition-1/bpit/distinct", exhaustive=4)  # doctest: +SKIP
+    >>> report.verdict, list(report.counterexample.edges)  # doctest: +SKIP
+    (<Verdict.REFUTED: 'refuted'>, [(0, 3), (1, 0), (2, 1)])
+    """
+    claims = select([subject]) if isinstance(subject, str) else as_claims(subject)
+    claims = [claim for claim in claims if claim.id == subject] or claims
+    if len(claims) != 1:
+        raise InputError(f"verify takes one claim, and these are {len(claims)}: verify each")
+    return Gate(claims, profile_for(seed, deep, exhaustive), seconds=seconds).run()[0]
+
+
+def profile_for(seed: int, deep: bool, exhaustive: int | None) -> Profile:
+    if not (isinstance(seed, Integral) and seed >= 0):
+        raise InputError(f"the seed (--seed) must be a whole number of at least 0, not {seed!r}")
+    profile = (profiles.DEEP if deep else profiles.DEFAULT)._replace(seed=int(seed))
+    if exhaustive is None:
+        return profile
+    if exhaustive not in range(1, 8):
+        raise InputError(
+            f"--exhaustive must be from 1 to 7, not {exhaustive}; 8 nodes already have "
+            "212,133,402,500 classes, over a core-week for each algorithm"  # OEIS A007984
+        )
+    return profile._replace(exhaustive=exhaustive, labelled=min(exhaustive, 6), thorough=True)
+
+
+class Gate:
     def __init__(
         self,
-        claims: Iterable[Claim],
-        profile: Profile = DEFAULT,
-        seed: int = 0,
+        claims: Sequence[Claim],
+        profile: Profile,
+        *,
         fresh: bool = False,
-        folder: Path = witness.SAVED,
-        progress: Progress = lambda stage, done, total: None,
+        folder: Path | None = None,
+        seconds: float | None = None,
+        progress: Callable[[str, int, int], None] = lambda stage, done, total: None,
     ) -> None:
-        self.outcomes = {claim.id: Outcome(claim) for claim in claims}
-        self.profile, self.seed, self.folder, self.progress = profile, seed, folder, progress
-        self.settings = hypothesis_settings(profile)
-        if not fresh:
-            for outcome in self.outcomes.values():
-                self._replay(outcome)
+        """Witnesses are replayed from `folder`, unless `fresh`, and saved to it."""
+        if seconds is not None and not (isinstance(seconds, Real) and 0 < seconds < math.inf):
+            raise InputError(f"seconds must be a positive number, not {seconds!r}")
+        self.profile, self.folder, self.progress = profile, folder, progress
+        self._deadline = None if seconds is None else monotonic() + seconds
+        self.reports = [Verification(claim) for claim in claims]
+        for report in () if fresh else self.reports:
+            store.replay(report, folder)
+        self._tasks = Tasks(claims, profile)
+        self._sources = list(self._tasks.sources)
+        self._found: list[list[Any]] = [[] for _ in claims]  # Counterexamples not yet confirmed
+        self._gaps: dict[tuple[int, Evidence], int] = {}  # The fewest nodes of anything skipped
 
-    def surprises(self, selector: str, example: Any) -> list[str]:
-        """Try a generated example on the claims under a name. List those that newly fail on it."""
-        failures = (
-            (outcome.claim, outcome.examine("Hypothesis", example))
-            for id, outcome in self.outcomes.items()
-            if is_under(selector, id)
-        )
-        return [
-            f"{claim.id}: {difference}"
-            for claim, difference in failures
-            if difference is not None and claim.expected is not Verdict.REFUTED
-        ]
+    def run(
+        self, checkpoint: Path | None = None, cluster: tuple[str, Sequence[str]] | None = None
+    ) -> list[Verification]:
+        """`cluster` is a Dask scheduler for the sweep, and the names by which it finds the claims."""
+        with closing(Workers(self._tasks)) as self._workers:
+            self._gather(checkpoint, cluster)
+            self._settle()
+            self._hunt()
+        for report in self.reports if self.folder else ():
+            store.save(report, self.folder)
+        return self.reports
 
-    def generate(self) -> None:
-        """Run Hypothesis on every claim, as the files in `properties/` do."""
-        groups = defaultdict(list)
-        for outcome in self.outcomes.values():
-            groups[outcome.claim.examples].append(outcome)
-        for done, (examples, outcomes) in enumerate(groups.items()):
-            self.progress("Hypothesis", done, len(groups))
-            self._for_each(examples, outcomes)
-
-    def sweep(self, checkpoint: Path | None = None, scheduler: str | None = None) -> None:
-        if compiled := [o for o in self.outcomes.values() if isinstance(o.claim, RunClaim)]:
-            sweep_classes(compiled, self.profile.exhaustive, checkpoint, scheduler, self.progress)
-
-    def finish(self) -> None:
-        """Gather the rest of the evidence, then shrink and save each counterexample."""
-        outcomes = list(self.outcomes.values())
-        self._try_listings(outcomes)
-        if searched := [o for o in outcomes if isinstance(o.claim, RunClaim) and o.claim.searched]:
-            search(searched, self.profile.search_rounds, self.seed, self.progress)
-        for outcome in outcomes:
-            if outcome.witness is not None:
-                self._shrink(outcome)
-                self._save(outcome)
-
-    def _replay(self, outcome: Outcome) -> None:
-        claim = outcome.claim
-        shipped = witness.path_for(claim.id, witness.SHIPPED)
-        if claim.expected is Verdict.REFUTED and not _fails(outcome, shipped):
-            outcome.alarm = f"its recorded witness, {shipped}, no longer fails"
-        if (saved := witness.path_for(claim.id, self.folder)).exists():
-            _fails(outcome, saved)
-
-    def _for_each(self, examples: Any, outcomes: Sequence[Outcome]) -> None:
-        @hypothesis.seed(self.seed)
-        @hypothesis.settings(self.settings, phases=[Phase.generate])
-        @hypothesis.given(examples)
-        def examine(example: Any) -> None:
-            for outcome in outcomes:
-                outcome.examine("Hypothesis", example)
-
-        examine()
-
-    def _try_listings(self, outcomes: Sequence[Outcome]) -> None:
-        groups = defaultdict(list)
-        for outcome in outcomes:
-            for listing in outcome.claim.listings:
-                groups[listing].append(outcome)
-        for listed, group in groups.items():
-            label, examples, complete_to = listed(self.profile)
-            for done, example in enumerate(every := list(examples())):
-                self.progress(label, done, len(every))
-                for outcome in group:
-                    outcome.examine(label, example)
-            for outcome in group:
-                outcome.swept_to = max(outcome.swept_to, complete_to)
-
-    def _shrink(self, outcome: Outcome) -> None:
-        claim, example = outcome.claim, outcome.witness
-        if outcome.stored or outcome.claim.size(example)[0] <= outcome.swept_to:
-            return
-
-        def fails(example: Any) -> bool:
-            return claim.check(example) is not None
-
-        if not isinstance(claim, DagClaim):
-            with contextlib.suppress(hypothesis.errors.NoSuchExample):
-                rng = Random(self.seed)
-                found = hypothesis.find(claim.examples, fails, settings=self.settings, random=rng)
-                outcome.confirm(found)
-        elif example.n <= SHRUNK_NODES:
-            outcome.confirm(shrink(example, fails, seed=self.seed))
-
-    def _save(self, outcome: Outcome) -> None:
-        claim, path = outcome.claim, witness.path_for(outcome.claim.id, self.folder)
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            witness.write_witness(
-                path, claim.id, claim.to_json(outcome.witness), str(outcome.difference)
+    def _gather(self, path: Path | None, cluster: tuple[str, Sequence[str]] | None) -> None:
+        """The sources take turns, so that one worker compiles the sweep while another does not."""
+        plans = []
+        for number, (source, served) in enumerate(self._tasks.sources.items()):
+            plans.append(
+                [("tally", number, part, tuple(served)) for part in source.parts(self.profile)]
             )
-            outcome.saved_to = path
-        except (OSError, InputError) as error:
-            log.warning("The counterexample to %s was not saved: %s", claim.id, error)
+            for i in served if plans[-1] else ():
+                self.reports[i].add(source.label(self.profile), Tally())
+        plans.sort(key=lambda plan: -len(plan))
+        due = dict.fromkeys(call for turn in zip_longest(*plans) for call in turn if call)
+        total = len(due)
+        for call, tallies in self._results(due, path, cluster):
+            self._add(call, tallies)
+            del due[call]
+            self.progress("gathering evidence", total - len(due), total)
+        for _, number, part, served in due:  # Time ran out.
+            for i in served:
+                self._note_gap(i, self._sources[number], part)
+                self.reports[i].add(self._label(number), Tally(notes=(_OUT_OF_TIME,)))
+        for source, served in self._tasks.sources.items():
+            for i in served:
+                reach = min(source.complete_to(self.profile), self._gaps.get((i, source), 99) - 1)
+                self.reports[i].swept_to = max(self.reports[i].swept_to, reach)
+
+    def _results(
+        self, due: dict[Call, None], path: Path | None, cluster: tuple[str, Sequence[str]] | None
+    ) -> Iterator[tuple[Call, list[Tally]]]:
+        """The sweep's shards may come from a checkpoint or a cluster."""
+        shards = {call[2]: call for call in due if self._sources[call[1]] is every_dag}
+        checkpoint, local = None, dict(due)
+        if shards and (path or cluster):
+            claims = [self.reports[i].claim for i in self._tasks.sources[every_dag]]
+            code = code_of(claims)
+            checkpoint = path and Checkpoint(path, claims, f"{code} {self.profile.labelled}")
+        if checkpoint and (
+            resumed := [each for each in checkpoint.finished() if each[0] in shards]
+        ):
+            classes = sum(shard.classes for shard, _ in resumed)
+            log.info("Resuming from %s, which covers %s classes.", path, f"{classes:,}")
+            for shard, tallies in resumed:
+                del local[shards[shard]]
+                yield shards.pop(shard), tallies
+        streams: list[Iterable[Any]] = []
+        if cluster and shards:
+            job = partial(tally_elsewhere, tuple(cluster[1]), self.profile, code)
+            streams.append(
+                (shards[s], tallies) for s, tallies in completed(job, shards, cluster[0])
+            )
+            local = {call: None for call in local if self._sources[call[1]] is not every_dag}
+        for stream in (self._workers.results(local, self._deadline), *streams):
+            for call, tallies in stream:
+                if checkpoint and self._sources[call[1]] is every_dag:
+                    checkpoint.save(call[2], tallies)
+                yield call, tallies
+
+    def _add(self, call: Call, tallies: Sequence[Tally]) -> None:
+        _, number, part, served = call
+        for i, tally in zip(served, tallies, strict=True):
+            self.reports[i].add(self._label(number), tally)
+            if tally.skipped:
+                self._note_gap(i, self._sources[number], part)
+            if tally.failed:
+                self._found[i].append(tally.first)
+
+    def _note_gap(self, i: int, source: Evidence, part: Any) -> None:
+        if source.complete_to(self.profile):  # Its parts start with their number of nodes.
+            self._gaps[i, source] = min(part[0], self._gaps.get((i, source), part[0]))
+
+    def _label(self, number: int) -> str:
+        return self._sources[number].label(self.profile)
+
+    def _settle(self) -> None:
+        """Shrink the smallest counterexamples, and keep one only if `learn` bears it out."""
+        calls = []
+        for i, (report, found) in enumerate(zip(self.reports, self._found, strict=True)):
+            found.sort(
+                key=lambda example: (size_of(example), str(example))
+            )  # In no order of arrival
+            if found:
+                self._confirm(report, found[0])
+            if self._could_be_smaller(report):
+                few = 1 if report.claim.about == "values" else SHRUNK_AT_ONCE
+                calls += [("shrink", i, example) for example in found[:few]]
+            found.clear()
+        shrunk = []
+        for call, example in self._workers.results(calls):
+            shrunk.append((size_of(example), str(example), call[1], example))
+            self.progress("shrinking", len(shrunk), len(calls))
+        for *_, i, example in sorted(shrunk, key=lambda each: each[:3]):
+            self._confirm(self.reports[i], example)
+
+    def _confirm(self, report: Verification, example: Any) -> None:
+        if not report.would_improve(example):
+            return
+        try:
+            found = account_of(report.claim, example)
+        except Exception:  # The same example failed without one.
+            found = None
+        if found:
+            report.offer(found)
+        else:
+            report.alarm = (
+                f"it failed on {example}, but not when that was tried again through `learn`: the "
+                "predicate or the algorithm keeps state, or means something else when compiled"
+            )
+
+    def _could_be_smaller(self, report: Verification) -> bool:
+        if not report.witness or report.stored:
+            return False
+        return report.claim.about != "dags" or report.witness.example.n > report.swept_to
+
+    def _hunt(self) -> None:
+        """Further rounds of the random search, for the claims that need them."""
+        for number in count():
+            calls = []
+            for s, (source, served) in enumerate(self._tasks.sources.items()):
+                hunted = tuple(i for i in served if source.round and self._is_hunted(i, s, number))
+                parts = source.round(self.profile.search_rounds + number) if source.round else ()
+                calls += [("tally", s, part, hunted) for part in parts if hunted]
+            if not calls or monotonic() > (self._deadline or math.inf):
+                return
+            self.progress("hunting", min(number, HUNT_ROUNDS), HUNT_ROUNDS)
+            for call, tallies in self._workers.results(calls, self._deadline):
+                self._add(call, tallies)
+            self._settle()
+
+    def _is_hunted(self, i: int, source: int, number: int) -> bool:
+        report = self.reports[i]
+        searched = report.evidence.get(self._label(source))
+        if report.alarm or (searched and searched.skipped > searched.tried):
+            return False
+        if not report.witness:
+            promised = report.claim.recorded is Verdict.REFUTED and number < HUNT_ROUNDS
+            return promised or self._deadline is not None
+        is_large = report.witness.example.n > max(report.swept_to + 1, 7)
+        return (
+            number < SHRINK_ROUNDS
+            and is_large
+            and not report.stored
+            and bool(searched and searched.failed)
+        )
 
 
-def hypothesis_settings(profile: Profile) -> hypothesis.settings:
-    """No clock and no database, so that a seed decides everything."""
-    return hypothesis.settings(
-        max_examples=profile.examples,
-        deadline=None,
-        database=None,
-        derandomize=False,
-        suppress_health_check=list(HealthCheck),
-    )
-
-
-def default_checkpoint(claims: Iterable[Claim]) -> Path:
-    """Named after the claims, so that a census of other claims starts its own."""
-    ids = " ".join(claim.id for claim in claims)
-    return Path(".pit", f"census-{zlib.crc32(ids.encode()):08x}.sqlite")
-
-
-def _fails(outcome: Outcome, path: Path) -> bool:
-    stored = witness.read_witness(path)["counterexample"]
-    try:
-        example = outcome.claim.accept(stored)
-    except InputError as error:
-        raise InputError(f"the witness file {path} is corrupt: {error}") from None
-    fails = outcome.examine("stored witnesses", example) is not None
-    outcome.stored = outcome.witness is not None
-    return fails
+_OUT_OF_TIME = "Time ran out before all the evidence was gathered."

@@ -20,7 +20,7 @@ from pit_ref.memory import TableFull
 from pit_ref.sets import Graph, members, narrow, size  # noqa: F401 (these sets are one word)
 
 MAX_TESTS = 1_000_000  # A run that needs more is left unfinished.
-UNFINISHED = -1
+UNFINISHED, UNKNOWN = -1, -2  # In place of a fact. `learn` can supply an unknown one.
 
 # The columns of a row
 FACTS = (
@@ -104,6 +104,11 @@ def run_all(
         except TableFull:
             _reset(oracle)
             done[0] += 1
+
+    # On a wrong graph, `learn` does more than the kernels do: it looks for conflicts, weighs the
+    # colliders against each other and removes the edges that knowledge forbids.
+    flawed = (facts[:4] > 0).any(axis=0)
+    facts[3 if setup == Setup(algorithm) else slice(5), flawed] = UNKNOWN
     return facts
 
 

@@ -1,32 +1,67 @@
 """Making a counterexample smaller, by deleting, contracting and relabelling."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
 
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.generators.plain import shuffled
+from pit_ref.graphs.knowledge import Knowledge
 from pit_ref.graphs.undirected import reachable
+from pit_ref.harness.problem import Problem
 from pit_ref.sets import contains, members, minus, node_set
 
+Example = TypeVar("Example", Dag, Problem)
 
-def shrink(dag: Dag, fails: Callable[[Dag], bool], relabellings: int = 8, seed: int = 0) -> Dag:
-    """A DAG that still fails, though none of its reductions does.
+
+def shrink(
+    example: Example, fails: Callable[[Example], bool], relabellings: int = 8, seed: int = 0
+) -> Example:
+    """An example that still fails, though none of its reductions does.
 
     A fault may need one particular node order, so when no reduction fails as it stands, each is
     tried again under `relabellings` random orders.
+
+    >>> str(shrink(Dag.from_edges(5, [(0, 1), (1, 4), (2, 4), (4, 3)]), lambda d: any(d.compelled)))
+    '0>2 1>2'
     """
     rng = np.random.default_rng(seed)
+    steps: Any = reductions if isinstance(example, Dag) else _with_knowledge
 
-    def candidates(dag: Dag) -> Iterable[Dag]:
-        yield from reductions(dag)
-        smaller = list(reductions(dag))
+    def candidates(example: Example) -> Iterable[Example]:
+        yield from steps(example)
+        smaller = list(steps(example))
         for _ in range(relabellings):
             yield from (shuffled(rng, reduced) for reduced in smaller)
 
-    while (smaller := next(filter(fails, candidates(dag)), None)) is not None:
-        dag = smaller
-    return dag
+    while (smaller := next(filter(fails, candidates(example)), None)) is not None:
+        example = smaller
+    return example
+
+
+def _with_knowledge(problem: Problem) -> Iterator[Problem]:
+    """Each smaller DAG with as much of the knowledge as fits it, then the DAG with less."""
+    dag, knowledge = problem
+    if knowledge is None:
+        yield from map(Problem, reductions(dag))
+        return
+    for v in range(dag.n):
+        yield problem.reordered([other for other in range(dag.n) if other != v])
+    tiers, forbidden, required = knowledge.tiers, knowledge.forbidden, knowledge.required
+    for edge in dag.edges:
+        fewer = Dag.from_edges(dag.n, _but(dag.edges, edge))
+        yield Problem(fewer, Knowledge(tiers, forbidden, _but(required, edge)))
+    for arrow in (*forbidden, *required):
+        yield Problem(dag, Knowledge(tiers, _but(forbidden, arrow), _but(required, arrow)))
+    for v in chain(*tiers):
+        fewer_tiers = filter(None, (_but(tier, v) for tier in tiers))
+        yield Problem(dag, Knowledge(fewer_tiers, forbidden, required))
+
+
+def _but(items: Iterable[Any], gone: Any) -> list[Any]:
+    return [item for item in items if item != gone]
 
 
 def reductions(dag: Dag) -> Iterator[Dag]:
@@ -38,7 +73,7 @@ def reductions(dag: Dag) -> Iterator[Dag]:
             yield _merged(dag, a, b)
             yield _merged(dag, b, a)
     for edge in dag.edges:
-        yield Dag.from_edges(dag.n, (other for other in dag.edges if other != edge))
+        yield Dag.from_edges(dag.n, _but(dag.edges, edge))
 
 
 def _without(dag: Dag, v: int) -> Dag:

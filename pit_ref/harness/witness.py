@@ -1,30 +1,39 @@
 """Counterexamples on disk: {"version": 1, "claim": id, "counterexample": ..., "difference": text}.
 
-A DAG is {"nodes": [...], "edges": [[u, v], ...]}, its nodes in the order that fails.
+A DAG is {"nodes": [...], "edges": [[u, v], ...]}, its nodes in the order that fails. It may also
+have "knowledge": {"tiers": [...], "forbidden": [...], "required": [...]}.
 """
 
 import json
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from pit_ref.errors import InputError
 from pit_ref.files import replacing
 
 VERSION = 1
-SHIPPED = Path(__file__).with_name("witnesses")  # One for each claim recorded as refuted
 SAVED = Path(".pit", "witnesses")  # Where a run leaves those it finds
 
 
 def path_for(claim: str, folder: Path) -> Path:
-    return folder / f"{claim.replace('/', '--')}.json"
+    return folder / f"{quote(claim.replace('/', '--'), safe='')}.json"
 
 
-def write_witness(path: Path, claim: str, counterexample: Any, difference: str) -> None:
+def write_witness(
+    path: Path,
+    claim: str,
+    counterexample: Any,
+    difference: str,
+    algorithms: list[str] | None = None,
+) -> None:
+    """`algorithms` are those whose runs the claim read."""
     fields = {
         "version": VERSION,
         "claim": claim,
         "counterexample": counterexample,
         "difference": difference,
+        **({} if algorithms is None else {"algorithms": algorithms}),
     }
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in fields.items())
     with replacing(path) as draft:

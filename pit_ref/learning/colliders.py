@@ -18,10 +18,10 @@ from pit_ref.sets import (
     lowest,
     members,
     minus,
+    next_subset,
     plus,
     size,
 )
-from pit_ref.sets.subsets import next_subset
 
 Triple = tuple[int, int, int]  # (x, z, y)
 

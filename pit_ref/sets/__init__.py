@@ -26,6 +26,10 @@ def node_set(nodes: Iterable[int]) -> NodeSet:
     return sum(1 << v for v in set(nodes))
 
 
+def written(nodes: NodeSet) -> str:
+    return "{" + ", ".join(map(str, members(nodes))) + "}"
+
+
 def no_nodes(graph: Graph) -> NodeSet:
     return 0
 
@@ -114,3 +118,18 @@ def union_over(graph: Graph, nodes: NodeSet) -> NodeSet:
     for v in members(nodes):
         union = union | graph[v]
     return union
+
+
+@inlined
+def next_subset(pool: NodeSet, subset: NodeSet) -> tuple[bool, NodeSet]:
+    """Whether another subset of this size follows in lexicographic order, and which.
+
+    The first is `lowest(pool, size)`. The last member with a gap above it moves up one, and those
+    after it close up behind it.
+    """
+    movable = below(subset, max(last(pool & ~subset), 0))
+    if is_empty(movable):
+        return False, subset
+    mover = last(movable)
+    kept = below(subset, mover)
+    return True, kept | lowest(above(pool, mover), size(subset ^ kept))

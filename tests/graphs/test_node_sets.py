@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pit_ref import sets as bits
 from pit_ref.compiling.kernel import Kernel
-from pit_ref.sets.subsets import next_subset
+from pit_ref.sets import next_subset
 from pit_ref.sets.wide import from_sets, to_sets
 
 

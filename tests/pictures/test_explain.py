@@ -9,12 +9,12 @@ import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pit_ref.harness.ledger import CLAIMS
 
 import pit_ref
 from pit_ref.algorithms.rules import ALGORITHMS, Rule
 from pit_ref.cli.main import main
 from pit_ref.graphs.reading.typed import parse_dag, typed
-from pit_ref.harness.ledger import CLAIMS
 from pit_ref.harness.witness import write_witness
 from pit_ref.reports.explain.explanation import Explanation
 from pit_ref.reports.explain.replay import Replay

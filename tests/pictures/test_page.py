@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 from hypothesis import strategies as st
+from pit_ref.harness.outcome import Outcome
 
 from pit_ref.cli.main import main
 from pit_ref.harness.claim import Claim, Verdict
-from pit_ref.harness.outcome import Outcome
 from pit_ref.reports.page.verdicts import write_page
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

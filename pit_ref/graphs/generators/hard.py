@@ -6,10 +6,8 @@ import networkx as nx
 import numpy as np
 
 from pit_ref.graphs.dag import Dag, Edge
-from pit_ref.graphs.generators.plain import chain, random_dag, shuffled
+from pit_ref.graphs.generators.plain import Rng, chain, random_dag, ring_with_tails, shuffled
 from pit_ref.sets import members, node_set
-
-Rng = np.random.Generator
 
 
 def _typed(edges: str) -> Dag:
@@ -69,13 +67,11 @@ def nearly_chordal(rng: Rng, n: int) -> Dag:
 
 
 def tangled_ring(rng: Rng, n: int) -> Dag:
-    """A cycle with a few chords and tails, where pruning the candidates can go wrong."""
-    length = int(rng.integers(5, n + 1))
-    links = [*pairwise(range(length)), (length - 1, 0)]
-    links += [(int(rng.integers(v)), v) for v in range(length, n)]
-    order = rng.permutation(n).tolist()
-    edges = {(a, b) if order.index(a) < order.index(b) else (b, a) for a, b in links}
-    return _toggled(rng, order, edges, rng.integers(3))
+    """A ring with tails and an edge or two changed, where pruning the candidates can go wrong."""
+    dag = ring_with_tails(rng, n)
+    return _toggled(
+        rng, list(nx.topological_sort(dag.to_networkx())), set(dag.edges), rng.integers(2)
+    )
 
 
 def _toggled(rng: Rng, order: list[int], edges: set[Edge], count: int | np.integer) -> Dag:
@@ -142,3 +138,17 @@ def islands(rng: Rng, k: int) -> Dag:
             island = random_dag(rng, int(rng.integers(1, 7)), 2)
         parents += [tails << start for tails in island.parents]
     return Dag(tuple(parents)).reordered(range(k))
+
+
+# The largest k of each family that `pit verify` tries. `pit check` climbs as far as time allows.
+LADDERS = {
+    mediators: 12,
+    hub: 13,
+    near_clique: 10,
+    collider_with_tail: 40,
+    open_chain: 30,
+    fan: 9,
+    ring: 24,
+    winding_tree: 60,
+    islands: 130,
+}

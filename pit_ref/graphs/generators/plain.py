@@ -1,11 +1,18 @@
-"""Seeded families of DAGs, for searches that need more examples than Hypothesis can draw."""
+"""The usual families of DAGs. Those drawn at random take their choices from an `Rng`."""
 
 from collections.abc import Iterator
+from itertools import combinations, pairwise
+from typing import Any, TypeAlias
 
 import networkx as nx
 import numpy as np
 
-from pit_ref.graphs.dag import Dag
+from pit_ref.graphs.dag import Dag, Edge
+from pit_ref.graphs.knowledge import Knowledge
+
+# numpy's generator, or Hypothesis' draws behind the same `integers` and `permutation`. Each family
+# is simplest when `integers` gives its lowest value, which is where Hypothesis shrinks to.
+Rng: TypeAlias = Any
 
 
 def random_parents(rng: np.random.Generator, count: int, n: int, degrees: np.ndarray) -> np.ndarray:
@@ -22,8 +29,42 @@ def random_dag(rng: np.random.Generator, n: int, mean_degree: float) -> Dag:
     return shuffled(rng, Dag.from_edges(n, map(tuple, np.argwhere(present))))
 
 
-def shuffled(rng: np.random.Generator, dag: Dag) -> Dag:
+def shuffled(rng: Rng, dag: Any) -> Any:
+    """In a random node order."""
     return dag.reordered(rng.permutation(dag.n).tolist())
+
+
+def oriented(rng: Rng, n: int, links: list[Edge]) -> Dag:
+    """Each link points either way, but no cycle forms."""
+    rank = rng.permutation(n).tolist()
+    return Dag.from_edges(n, ((a, b) if rank[a] < rank[b] else (b, a) for a, b in links))
+
+
+def few_parents(rng: Rng, n: int) -> Dag:
+    """Each node has at most three parents."""
+    return Dag.from_edges(
+        n, [(rng.integers(b), b) for b in range(1, n) for _ in range(rng.integers(4))]
+    )
+
+
+def dense(rng: Rng, n: int) -> Dag:
+    """About two pairs in three are adjacent."""
+    return Dag.from_edges(n, [pair for pair in combinations(range(n), 2) if rng.integers(3)])
+
+
+def forest(rng: Rng, n: int) -> Dag:
+    links = [(int(rng.integers(-1, b)), b) for b in range(1, n)]
+    return oriented(rng, n, [(a, b) for a, b in links if a >= 0])
+
+
+def ring_with_tails(rng: Rng, n: int) -> Dag:
+    """A ring, perhaps with chords, and trees hanging off it: where BPIT finds paths to block."""
+    length = int(rng.integers(min(4, n), n + 1))
+    links = [*pairwise(range(length)), *[(0, length - 1)] * (length > 2)]
+    links += [(int(rng.integers(b)), b) for b in range(max(length, 1), n)]
+    pairs = list(combinations(range(n), 2))
+    links += [pairs[rng.integers(len(pairs))] for _ in range(rng.integers(3) if pairs else 0)]
+    return oriented(rng, n, links)
 
 
 def star(n: int, centre: int) -> Dag:
@@ -36,6 +77,16 @@ def naive_bayes(n: int, centre: int) -> Dag:
 
 def chain(n: int) -> Dag:
     return Dag.from_edges(n, ((v - 1, v) for v in range(1, n)))
+
+
+def band(n: int) -> Dag:
+    """Each node is a child of the next two."""
+    return Dag.from_edges(n, ((v + step, v) for step in (1, 2) for v in range(n - step)))
+
+
+def bushy_tree(n: int) -> Dag:
+    """Each node has up to eight children, and the root comes last."""
+    return Dag.from_edges(n, ((n - 1 - (v - 1) // 8, n - 1 - v) for v in range(1, n)))
 
 
 def adverse_forests(rng: np.random.Generator, n: int) -> Iterator[Dag]:
@@ -52,3 +103,29 @@ def adverse_forests(rng: np.random.Generator, n: int) -> Iterator[Dag]:
         distance = nx.shortest_path_length(tree.to_networkx().to_undirected(), n // 2)
         yield tree.reordered(sorted(range(n), key=lambda v: -distance[v]))
         yield tree.reordered(sorted(range(n), key=lambda v: (tree.skeleton[v].bit_count(), -v)))
+
+
+def random_knowledge(rng: Rng, dag: Dag) -> Knowledge:
+    """Some of what is true of the DAG: tiers, which may leave nodes out, and single arrows."""
+    order, rank = [], rng.permutation(dag.n).tolist()
+    while len(order) < dag.n:
+        placed = sum(1 << v for v in order)
+        order.append(next(v for v in rank if v not in order and not dag.parents[v] & ~placed))
+    tiers: list[list[int]] = [[]]
+    coverage = rng.integers(4)  # A node is in a tier with so many thirds' chance.
+    for v in order if coverage else ():
+        if rng.integers(3) == 2:
+            tiers.append([])
+        if rng.integers(3) >= 3 - coverage:
+            tiers[-1].append(v)
+    absent = [
+        (a, b) for a in range(dag.n) for b in range(dag.n) if a != b and (a, b) not in dag.edges
+    ]
+    reversed_arrows = [(b, a) for a, b in dag.edges]
+
+    def few(arrows: Any, most: int) -> list[Edge]:
+        count = rng.integers(most + 1) if arrows else 0
+        return sorted({arrows[rng.integers(len(arrows))] for _ in range(count)})
+
+    forbidden = sorted({*few(absent, dag.n), *few(reversed_arrows, 2)})
+    return Knowledge([sorted(tier) for tier in tiers if tier], forbidden, few(dag.edges, 2))

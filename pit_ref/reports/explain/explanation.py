@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import networkx as nx
 
+from pit_ref.algorithms.rules import Algorithm
+from pit_ref.graphs.knowledge import Knowledge
 from pit_ref.reports.explain import overview
 from pit_ref.reports.explain.pair import pair_section
 from pit_ref.reports.explain.parting import parting_section
@@ -19,17 +21,18 @@ if TYPE_CHECKING:
 
 
 class Explanation:
-    """One or two algorithms on a DAG. The pair in focus is the one given, or the first at fault."""
+    """Up to two algorithms on a DAG. The pair in focus is the one given, or the first at fault."""
 
     def __init__(
         self,
         dag: nx.DiGraph,
-        algorithms: Sequence[str],
+        algorithms: Sequence[str | Algorithm],
         pair: tuple[Hashable, Hashable] | None = None,
         max_tests: int = MAX_TESTS,
+        knowledge: Knowledge | None = None,
     ) -> None:
-        self.dag = dag
-        self.replays = [Replay(dag, name, max_tests) for name in algorithms]
+        self.dag, self.knowledge = dag, knowledge
+        self.replays = [Replay(dag, each, max_tests, knowledge) for each in algorithms]
         at_fault = (
             tuple(node for node in dag if node in link[:2])
             for replay in self.replays
@@ -41,7 +44,7 @@ class Explanation:
         """With `everything`, each question is shown and no list is cut short."""
         replays, most = self.replays, None if everything else MOST_LINES
         details = []
-        if self.pair:
+        if self.pair and replays:
             a, b = self.pair
             details += [survival_section(replay, a, b) for replay in replays]
             details.append(pair_section(replays, a, b, most))
@@ -49,7 +52,7 @@ class Explanation:
             details.append(parting_section(replays[0], replays[1], self.pair, most))
         return page(
             [
-                overview.dag_section(self.dag, most),
+                overview.dag_section(self.dag, self.knowledge, most),
                 overview.outcome_section(replays),
                 notation_section([replay.algorithm for replay in replays]) if details else [],
                 *details,

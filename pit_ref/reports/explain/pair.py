@@ -4,8 +4,9 @@ from collections.abc import Hashable, Sequence
 
 import networkx as nx
 
+from pit_ref.learning.trace import Step
 from pit_ref.reports.explain.prose import braced, indented, side_by_side
-from pit_ref.reports.explain.replay import Moment, Replay, Turn
+from pit_ref.reports.explain.replay import Moment, Replay
 from pit_ref.reports.explain.searches import compared
 from pit_ref.wording import counted, joined, shown
 
@@ -13,24 +14,24 @@ from pit_ref.wording import counted, joined, shown
 def pair_section(
     replays: Sequence[Replay], a: Hashable, b: Hashable, most: int | None
 ) -> list[str]:
-    moments = {replay: replay.moments(a, b) for replay in replays}
+    searches = {replay: replay.searches(a, b) for replay in replays}
     lines = [f"The pair {joined(a, b)}", _truth(replays[0].dag, a, b)]
     idle: set[int] = set()  # The ends whose latest search asked nothing
-    for turn in sorted({turn for own in moments.values() for turn in own}):
-        asked = any(own[turn].step.questions for own in moments.values() if turn in own)
-        if asked or turn.x not in idle or most is None:
-            lines += turn_lines(moments, turn, most)
-        idle = idle - {turn.x} if asked else idle | {turn.x}
-    return lines + side_by_side({r.name: _fate(r, moments[r], a, b) for r in replays})
+    for moment in sorted({moment for own in searches.values() for moment in own}):
+        asked = any(own[moment].questions for own in searches.values() if moment in own)
+        if asked or moment.x not in idle or most is None:
+            lines += moment_lines(searches, moment, most)
+        idle = idle - {moment.x} if asked else idle | {moment.x}
+    return lines + side_by_side({r.name: _fate(r, searches[r], a, b) for r in replays})
 
 
-def turn_lines(
-    moments: dict[Replay, dict[Turn, Moment]], turn: Turn, most: int | None
+def moment_lines(
+    searches: dict[Replay, dict[Moment, Step]], moment: Moment, most: int | None
 ) -> list[str]:
-    x = next(iter(moments)).nodes[turn.x]
-    found = {r.name: own.get(turn) or _absence(r, own, turn) for r, own in moments.items()}
+    x = next(iter(searches)).nodes[moment.x]
+    found = {r: own.get(moment) or _absence(r, own, moment) for r, own in searches.items()}
     lines = compared(found, most)
-    heading = f"Level {turn.level}, from {shown(x)}:"
+    heading = f"Level {moment.level}, from {shown(x)}:"
     return [f"{heading} {lines[0]}"] if len(lines) == 1 else [heading, *indented(lines)]
 
 
@@ -43,24 +44,29 @@ def _truth(dag: nx.DiGraph, a: Hashable, b: Hashable) -> str:
     return f"They are not adjacent in the DAG: {given} separates them."
 
 
-def _absence(replay: Replay, moments: dict[Turn, Moment], turn: Turn) -> str:
-    if any(moment.step.removed for earlier, moment in moments.items() if earlier < turn):
+def _absence(replay: Replay, searches: dict[Moment, Step], moment: Moment) -> str:
+    if any(step.removed for earlier, step in searches.items() if earlier < moment):
         return "no search: the edge is gone"
-    if not replay.finished and turn > max(replay.steps, default=Turn(0, 0, 0)):
+    if not replay.finished and moment > max(replay.steps, default=Moment(0, 0, 0)):
         return "no search: the run was stopped"
-    x = shown(replay.nodes[turn.x])
-    return f"no search: {x} has at most {counted(turn.level, 'neighbour')}"
+    if replay.algorithm.search or replay.knowledge or not replay.algorithm.rule.seeks_parents:
+        return "no search"
+    x = shown(replay.nodes[moment.x])
+    return f"no search: {x} has at most {counted(moment.level, 'neighbour')}"
 
 
-def _fate(replay: Replay, moments: dict[Turn, Moment], a: Hashable, b: Hashable) -> list[str]:
-    if any(moment.step.removed for moment in moments.values()):
+def _fate(replay: Replay, searches: dict[Moment, Step], a: Hashable, b: Hashable) -> list[str]:
+    if (a, b) in replay.result.sepsets:
         return ["The edge is removed."]
     if not replay.finished:
         return ["The edge was still there when the run was stopped."]
     kept = next((edge for edge in ((a, b), (b, a)) if edge in replay.result.directed_edges), None)
-    last = {moment.step.x: turn.level for turn, moment in moments.items()}
+    fate = f"The edge stays, as {joined(*kept, directed=True) if kept else joined(a, b)}."
+    last = {step.x: step.level for step in searches.values()}
+    if replay.algorithm.search or len(last) < 2:
+        return [fate]
     return [
         f"Too few neighbours are left to search from {shown(a)} past level {last[a]}, "
         f"or from {shown(b)} past level {last[b]}.",
-        f"The edge stays, as {joined(*kept, directed=True) if kept else joined(a, b)}.",
+        fate,
     ]

@@ -1,62 +1,110 @@
 """What to explain: a DAG from typed edges, a witness, a claim or a network."""
 
 import os
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import networkx as nx
 
-from pit_ref.algorithms.rules import ALGORITHMS, DEFAULT_ALGORITHM
+from pit_ref.algorithms.rules import ALGORITHMS, DEFAULT_ALGORITHM, Algorithm
 from pit_ref.errors import InputError
+from pit_ref.graphs.knowledge import Knowledge
 from pit_ref.graphs.reading.documents import graph_from_json
 from pit_ref.graphs.reading.graph_files import read_dag
 from pit_ref.graphs.reading.typed import has_arrow, parse_dag
-from pit_ref.harness.witness import SAVED, SHIPPED, path_for, read_json, read_witness
+from pit_ref.harness.problem import knowledge_from_json
+from pit_ref.harness.witness import SAVED, path_for, read_json, read_witness
+
+if TYPE_CHECKING:
+    from pit_ref.harness.account import Account
+    from pit_ref.harness.claim import Claim
 
 
 class Subject(NamedTuple):
     dag: nx.DiGraph
-    algorithms: tuple[str, ...] = (DEFAULT_ALGORITHM,)  # To run, unless others are asked for
+    algorithms: Sequence[str | Algorithm] = (DEFAULT_ALGORITHM,)  # Unless others are asked for
     origin: str = ""  # What a witness says of itself
+    knowledge: Knowledge | None = None
 
 
 def read_subject(text: str) -> Subject:
-    if os.path.isfile(text):
+    if os.path.isfile(text) and not text.endswith(".py"):
         is_json = Path(text).read_bytes().lstrip().startswith(b"{")
         return _from_file(Path(text)) if is_json else Subject(read_dag(text))
     if has_arrow(text):
         return Subject(parse_dag(text))
-    for folder in (SHIPPED, SAVED):
-        if os.path.isfile(path := path_for(text, folder)):
-            return _from_file(path)
+    if claim := _claim_named(text):
+        return _from_claim(claim)
+    if os.path.isfile(path := path_for(text, SAVED)):
+        return _from_file(path)
     return Subject(_network(text))
 
 
-def algorithms_in(claim: str) -> tuple[str, ...]:
-    """The algorithm that a claim is about, and the one to hold it against."""
-    statement, _, rest = claim.partition("/")
-    named = tuple(name for name in rest.split("/")[0].split("-vs-") if name in ALGORITHMS)
-    if len(named) != 1:
-        return named
-    if statement == "proposition-1":
-        return *named, "pc-stable" if ALGORITHMS[named[0]].stable else "pc"
-    return (*named, named[0].removesuffix("-printed")) if ALGORITHMS[named[0]].printed else named
+def to_run(account: "Account") -> list[Algorithm]:
+    """The algorithms that a claim read. One that has a repair is held against it."""
+    read = list(dict.fromkeys(run.algorithm for run in account.runs))[:2]
+    return [*read, ALGORITHMS[read[0].repair]] if len(read) == 1 and read[0].repair else read
 
 
-def _from_file(path: Path) -> Subject:
+def _claim_named(text: str) -> "Claim | None":
+    from pit_ref.harness.paper import select, statements
+
+    if ":" in text:
+        return select([text])[0]
+    if (statement := text.split("/")[0]) not in statements():
+        return None
+    return next((each for each in select([statement]) if each.id == text), None) or _refuse(text)
+
+
+def _refuse(id: str) -> NoReturn:
+    from pit_ref.harness.paper import select
+
+    refuted = ", ".join(c.id for c in select([id.split("/")[0]]) if c.recorded == "refuted")
+    raise InputError(f"{id!r} is not a refuted claim; these are: {refuted or 'none under it'}")
+
+
+def _from_claim(claim: "Claim") -> Subject:
+    from pit_ref.harness.paper import FOLDER
+    from pit_ref.harness.store import recorded_path, reopened
+
+    for path in filter(Path.exists, (recorded_path(claim), path_for(claim.id, SAVED))):
+        if reopened(claim, path)[1]:
+            return _from_file(path, claim)
+    if claim.file.parent != FOLDER.resolve():
+        raise InputError(f"{claim.id} has no witness that fails: `pit verify` looks for one")
+    _refuse(claim.id)
+
+
+def _from_file(path: Path, claim: "Claim | None" = None) -> Subject:
     document: Any = read_json(path)
     if not (isinstance(document, dict) and "counterexample" in document):
         return Subject(_graph(document, path))
     if "version" in document:
         read_witness(path)  # Refuses another version
-    if document["counterexample"] is None:
+    if (example := document["counterexample"]) is None:
         raise InputError(f"{path} has no counterexample to explain")
-    claim = str(document.get("claim") or f"check/{document.get('learner')}")
-    origin = f"{claim}: {document['difference']}" if "difference" in document else ""
-    if claim.startswith("copula/"):
-        raise InputError(f"{claim} is not about DAGs: `pit verify {claim}` shows its witness")
-    dag = _graph(document["counterexample"], path)
-    return Subject(dag, algorithms_in(claim) or (DEFAULT_ALGORITHM,), origin)
+    id = str(document.get("claim") or f"check/{document.get('learner')}")
+    with suppress(InputError):
+        claim = claim or (None if ":" in id else _claim_named(id))
+    if claim and claim.about == "values":
+        raise InputError(f"{id} is not about DAGs: `pit verify {id}` shows its witness")
+    subject = Subject(_graph(example, path), knowledge=knowledge_from_json(example))
+    difference = document.get("difference")
+    if claim:
+        from pit_ref.harness.store import reopened
+
+        if account := reopened(claim, path)[1]:
+            subject = subject._replace(algorithms=to_run(account))
+            is_numbered = list(subject.dag) == list(range(len(subject.dag)))
+            difference = account.difference if is_numbered else difference
+    elif isinstance(names := document.get("algorithms") or [id.removeprefix("check/")], list):
+        ours = [name for name in names if isinstance(name, str) and name in ALGORITHMS][:2]
+        subject = subject._replace(
+            algorithms=ours if ours or "algorithms" in document else subject.algorithms
+        )
+    return subject._replace(origin=f"{id}: {difference}" if difference else "")
 
 
 def _graph(document: Any, path: Path) -> nx.DiGraph:
@@ -71,10 +119,6 @@ def _network(text: str) -> nx.DiGraph:
 
     if text.lower() in bundled_networks():
         return load_network(text).dag
-    refuted = sorted(path.stem.replace("--", "/") for path in SHIPPED.glob("*.json"))
-    near = [claim for claim in refuted if claim.split("/")[0] == text.split("/")[0]]
-    if near:
-        raise InputError(f"{text!r} is not a refuted claim; these are: {', '.join(near)}")
     networks = ", ".join(bundled_networks()) or 'they need pip install ".[bench]"'
     raise InputError(
         f'{text!r} is none of these: edges in quotes, such as "A>B B>C"; a file; a refuted claim, '

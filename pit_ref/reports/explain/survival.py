@@ -1,55 +1,93 @@
-"""Why a false edge survives: the printed size window skips the set that would remove it."""
+"""Why a false edge survives: line 7 never proposes a set that would remove it."""
 
 from collections.abc import Hashable
+from itertools import combinations, islice
 
+import networkx as nx
+
+from pit_ref.independence.oracle import Oracle
+from pit_ref.learning.trace import Nodes, Step
 from pit_ref.reports.explain.prose import braced, listed
-from pit_ref.reports.explain.replay import Moment, Names, Replay
-from pit_ref.reports.explain.searches import credit, window_start
+from pit_ref.reports.explain.replay import Moment, Replay
+from pit_ref.reports.explain.searches import window_start
 from pit_ref.wording import joined, shown
+
+MAX_SKIPPED = 10_000  # Sets to try in looking for one that a window skipped
 
 
 def survival_section(replay: Replay, a: Hashable, b: Hashable) -> list[str]:
-    """Empty unless the run kept a – b, and skipped a set that separates them."""
-    moments = replay.moments(a, b)
-    if replay.finished and not any(moment.step.removed for moment in moments.values()):
-        for turn, moment in moments.items():
-            if (skipped := replay.skipped_separator(moment)) is not None:
-                before = moments[turn._replace(level=turn.level - 1)]
-                story = [*_change(before, moment), *_skip(replay, moment, skipped)]
-                numbered = (f"{i}. {sentence}" for i, sentence in enumerate(story, 1))
-                return [f"Why {replay.name} keeps {joined(a, b)}", *numbered]
-    return []
+    """Empty unless the run kept a – b, though the DAG has no such edge."""
+    is_true = replay.dag.has_edge(a, b) or replay.dag.has_edge(b, a)
+    if is_true or not replay.finished or (a, b) in replay.result.sepsets:
+        return []
+    steps, story = replay.searches(a, b), [_never_tried(replay, a, b)]
+    for moment, step in steps.items():
+        before = steps.get(moment._replace(level=moment.level - 1))
+        if (
+            replay.algorithm.credit
+            and before
+            and (skipped := _skipped_separator(replay, step)) is not None
+        ):
+            story = [*_change(before, step), *_skip(replay, moment, before, skipped)]
+            break
+    numbered = (f"{i}. {sentence}" for i, sentence in enumerate(story, 1))
+    return [f"Why {replay.name} keeps {joined(a, b)}", *(numbered if story[1:] else story)]
 
 
-def _change(before: Moment, now: Moment) -> list[str]:
-    step = now.step
-    lost = [v for v in before.common if v not in now.common]
-    gone = [joined(step.y if v in now.neighbours else step.x, v) for v in lost]
+def _never_tried(replay: Replay, a: Hashable, b: Hashable) -> str:
+    separator = nx.find_minimal_d_separator(replay.dag, a, b)
+    given = [v for v in replay.nodes if v in separator]
+    answers = (q for step in replay.searches(a, b).values() for q in step.questions)
+    if found := next((q for q in answers if q.independent), None):
+        return f"They were found independent given {braced(found.given)}, but the edge was not removed."
+    return f"No set that was tried separates them. {braced(given)} would, and was never tried."
+
+
+def _skipped_separator(replay: Replay, step: Step) -> Nodes | None:
+    """A U that separates the pair, and is too small for the window."""
+    oracle, sizes = Oracle(replay.dag), range(step.smallest)
+    subsets = islice(
+        (u for size in sizes for u in combinations(step.candidates, size)), MAX_SKIPPED
+    )
+    return next((u for u in subsets if oracle.independent(step.x, step.y, step.blockers + u)), None)
+
+
+def _change(before: Step, step: Step) -> list[str]:
+    lost = [v for v in before.common_neighbours if v not in step.common_neighbours]
+    gone = [joined(step.y if v in step.neighbours else step.x, v) for v in lost]
     cause = f", with {listed(gone, separator=' and ')} gone" if gone else ""
     return [
-        f"At level {before.step.level}, {shown(step.x)} and {shown(step.y)} have "
+        f"At level {before.level}, {shown(step.x)} and {shown(step.y)} have "
         f"{_common(before)}. No set tried separates them.",
-        f"At level {step.level}{cause}, they have {_common(now)}. So the candidates of "
-        f"{shown(step.x)} go from {braced(before.step.candidates)} to {braced(step.candidates)}.",
+        f"At level {step.level}{cause}, they have {_common(step)}. So the candidates of "
+        f"{shown(step.x)} go from {braced(before.candidates)} to {braced(step.candidates)}.",
     ]
 
 
-def _common(moment: Moment) -> str:
-    if not moment.common:
+def _common(step: Step) -> str:
+    if not step.common_neighbours:
         return "no common neighbour"
-    return f"the common neighbours {braced(moment.common)}"
+    return f"the common neighbours {braced(step.common_neighbours)}"
 
 
-def _skip(replay: Replay, moment: Moment, skipped: Names) -> list[str]:
-    step, printed = moment.step, replay.algorithm
-    repaired = printed._replace(printed=False)
+def _skip(replay: Replay, moment: Moment, before: Step, skipped: Nodes) -> list[str]:
+    step, algorithm = replay.steps[moment], replay.algorithm
     given = braced(v for v in replay.nodes if v in step.blockers + skipped)
-    overlooked = [shown(v) for v in credit(repaired, moment)[1] if v not in step.blockers]
-    start = window_start(printed, moment, step.smallest)
-    repair = window_start(repaired, moment, moment.repaired_smallest)
-    return [
+    lines = [
         f"U = {braced(skipped)} would remove the edge: they are independent given B ∪ U = {given}.",
-        f"But sizes of U start at {start}, so it is skipped.",
-        f"That sum overlooks {listed(overlooked)}, which left the candidates without entering B.",
-        f"The repair counts every neighbour that left: {repair}.",
+        f"But sizes of U start at {window_start(algorithm, step)}, so it is skipped.",
     ]
+    accounted = {*step.candidates, *step.blockers}
+    if overlooked := [
+        shown(v) for v in before.candidates if v in step.neighbours and v not in accounted
+    ]:
+        lines.append(
+            f"That sum overlooks {listed(overlooked)}, which left the candidates without entering B."
+        )
+    if algorithm.repair:
+        repair = Replay(replay.dag, algorithm.repair, replay.max_tests, replay.knowledge)
+        if (mended := repair.steps.get(moment)) and mended.smallest < step.smallest:
+            lines.append(
+                f"The repair counts every neighbour that left: {window_start(repair.algorithm, mended)}."
+            )
+    return lines

@@ -9,14 +9,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pit_ref.errors import InputError
 from pit_ref.files import replacing
-from pit_ref.graphs.reading.documents import graph_from_json
-from pit_ref.harness.outcome import Outcome
+from pit_ref.harness.account import Account
+from pit_ref.harness.problem import Problem
+from pit_ref.harness.text import summary
+from pit_ref.harness.verification import Verification
 from pit_ref.reports.explain.explanation import Explanation
-from pit_ref.reports.explain.subject import algorithms_in
-from pit_ref.reports.ledger import NOT_RECHECKED, summary
+from pit_ref.reports.explain.subject import to_run
 
 
-def write_page(path: Path, outcomes: Sequence[Outcome], settings: Mapping[str, Any]) -> None:
+def write_page(path: Path, reports: Sequence[Verification], settings: Mapping[str, Any]) -> None:
     templates = Environment(
         loader=PackageLoader("pit_ref.reports.page", "."),
         autoescape=True,
@@ -24,11 +25,12 @@ def write_page(path: Path, outcomes: Sequence[Outcome], settings: Mapping[str, A
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    claims = [outcome.to_json() for outcome in outcomes]
-    exhibits = [_exhibit(claim) for claim in claims if claim["counterexample"] is not None]
+    claims = [report.to_json() for report in reports]
+    exhibits = [_exhibit(report.to_json(), report.witness) for report in reports if report.witness]
+    lead, *remark = summary(claims).splitlines()
     page = templates.get_template("verdicts.html").render(
-        summary=summary(outcomes).splitlines()[0],
-        not_rechecked=NOT_RECHECKED,
+        summary=lead,
+        remark=" ".join(remark),
         settings=settings,
         claims=claims,
         exhibits=exhibits,
@@ -37,13 +39,15 @@ def write_page(path: Path, outcomes: Sequence[Outcome], settings: Mapping[str, A
         draft.write_text(page, encoding="utf-8")
 
 
-def _exhibit(claim: dict[str, Any]) -> dict[str, Any]:
-    example, algorithms = claim["counterexample"], algorithms_in(claim["id"])
-    exhibit = {**claim, "json": json.dumps(example, ensure_ascii=False)}
+def _exhibit(claim: dict[str, Any], account: Account) -> dict[str, Any]:
+    example, algorithms = account.example, to_run(account)
+    exhibit = {**claim, "json": json.dumps(claim["counterexample"], ensure_ascii=False)}
     exhibit |= {"svg": None, "trace": None, "omitted": None}
-    if isinstance(example, dict) and {"nodes", "edges"} <= example.keys():
+    if isinstance(example, Problem):
         try:
-            explanation = Explanation(graph_from_json(example), algorithms)
+            explanation = Explanation(
+                example.dag.to_networkx(), algorithms, knowledge=example.knowledge
+            )
             exhibit["trace"] = explanation.text() if algorithms else None
             exhibit["svg"] = explanation.picture().svg()
         except InputError as error:

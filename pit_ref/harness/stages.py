@@ -1,13 +1,12 @@
 """Progress through the stages of the gate, on standard error."""
 
-import sys
 from typing import Any
 
 from tqdm import tqdm
 
 
 class StageBar:
-    """One bar at a time, with an estimate. Outside a terminal, only long work gets one."""
+    """One bar at a time, with an estimate. There is none outside a terminal."""
 
     def __init__(self) -> None:
         self._stage = ""
@@ -16,7 +15,6 @@ class StageBar:
     def __call__(self, stage: str, done: int, total: int) -> None:
         if self._bar is None or stage != self._stage:
             self.close()
-            pace = {"delay": 0.5} if sys.stderr.isatty() else {"delay": 10, "mininterval": 10}
             self._stage = stage
             self._bar = tqdm(
                 desc=stage,
@@ -26,7 +24,8 @@ class StageBar:
                 unit_scale=total > 9999,
                 leave=False,
                 smoothing=0.02,
-                **pace,
+                delay=0.5,
+                disable=None,
             )
         self._bar.update(done - self._bar.n)
 

@@ -1,1 +1,0 @@
-"""One module for each statement of the papers. Each lists its `CLAIMS`."""

@@ -1,0 +1,208 @@
+"""A claim against a batch: by groups of rows as far as its predicates allow, and then one by one."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pit_ref.harness.batches import Batch, Column, Swept
+from pit_ref.harness.case import Case, Undecided
+from pit_ref.harness.claim import Claim
+from pit_ref.harness.profiles import Profile
+from pit_ref.learning.catalogue import FaultyAlgorithm
+from pit_ref.loading import described
+
+NO, YES, OPEN = range(3)
+
+# Above `Profile.labelled` nodes, a shard with more open classes than the first gets only a sample.
+FEW_CLASSES, SAMPLE = 1000, 32
+
+
+class Tally(NamedTuple):
+    """Of rows. One that stands for a class is met, or fails, if any of its DAGs does."""
+
+    tried: int = 0
+    met: int = (
+        0  # Known to meet the hypothesis. Where the predicate holds anyway, it may not be asked.
+    )
+    failed: int = 0
+    skipped: int = 0  # Not tried, as too costly
+    first: Any = None  # The first counterexample
+    error: str | None = None  # What the claim's own code raised
+    notes: tuple[str, ...] = ()
+
+
+class OutOfTime(BaseException):
+    """The predicate has used up its time."""
+
+
+class Judge:
+    """For one claim on one source of evidence. It remembers what each group of rows gave."""
+
+    def __init__(self, claim: Claim, profile: Profile, seconds: float | None) -> None:
+        """`seconds`: the processor time that the predicates may take in all."""
+        self.claim, self.profile, self.seconds = claim, profile, seconds
+        self._informed = claim.about == "knowledge"
+        self._memos: dict[Any, dict[Any, Any]] = {}
+
+    def __call__(self, batch: Batch) -> Tally:
+        met, holds = np.full((2, batch.count), OPEN, np.int8)
+        first: dict[int, Any] = {}
+        error = None
+        try:
+            with self._clock(batch):
+                self._judge(batch, met, holds, first)
+        except OutOfTime:
+            pass
+        except _Raised as raised:
+            error = str(raised)
+        failing = np.flatnonzero((met == YES) & (holds == NO)).tolist()
+        tried = int(np.count_nonzero((met == NO) | (holds == YES))) + len(failing)
+        counts = tried, int(np.count_nonzero((met == YES) & (holds != OPEN))), len(failing)
+        example = (first.get(failing[0]) or batch.problem(failing[0])) if failing else None
+        return Tally(*counts, batch.count - tried, example, error, tuple(sorted(batch.notes)))
+
+    def _judge(
+        self, batch: Batch, met: np.ndarray, holds: np.ndarray, first: dict[int, Any]
+    ) -> None:
+        claim, rows = self.claim, np.arange(batch.count)
+        ample = not isinstance(batch, Swept) or batch.n <= self.profile.labelled
+        ample &= batch.count <= FEW_CLASSES or not self._informed
+        if claim.about != "values":
+            met[:] = self._by_groups(claim.applies_to, batch, rows) if claim.where else YES
+            # With too many to ask the hypothesis of each, ask it only where the predicate fails.
+            asked = rows[met == YES] if ample else rows[met != NO]
+            holds[asked] = self._by_groups(claim.holds_on, batch, asked)
+        undecided = (met != NO) & (holds != YES) & ((met == OPEN) | (holds == OPEN))
+        needed, rng = rows[undecided], np.random.default_rng(self.profile.seed)
+        if (
+            not ample
+            and len(needed) > FEW_CLASSES
+            and batch.n > self.profile.labelled - 2 * self._informed
+        ):
+            needed = np.sort(rng.choice(needed, SAMPLE, replace=False))
+        elif len(unasked := rows[(met == OPEN) & (holds == YES)]):
+            needed = np.union1d(needed, rng.choice(unasked, 4))  # To show that some meet it
+        for row in needed.tolist():
+            met[row], holds[row] = self._one_by_one(batch, row, first)
+
+    def _one_by_one(self, batch: Batch, row: int, first: dict[int, Any]) -> tuple[int, int]:
+        met, holds = NO, YES
+        for example in batch.members(row):
+            applies = self._ask(self.claim.applies_to, batch, row, example)
+            answer = self._ask(self.claim.holds_on, batch, row, example) if applies == YES else YES
+            if answer == NO:
+                first[row] = example
+                return YES, NO
+            if OPEN in (applies, answer):
+                return OPEN, OPEN
+            met = max(met, applies)
+        return met, holds
+
+    def _ask(self, function: Callable[[Any], Any], batch: Batch, row: int, example: Any) -> int:
+        on_values = self.claim.about == "values"
+        case = example if on_values else Case(batch, row, self._informed, example)
+        try:
+            answer = function(case) is True
+        except Undecided:
+            return OPEN
+        except Exception as error:
+            cause = error if isinstance(error, FaultyAlgorithm) else f"it raised {described(error)}"
+            raise _Raised(f"on {example}, {cause}") from None
+        return OPEN if not on_values and case._undecided else int(answer)
+
+    def _by_groups(
+        self,
+        function: Callable[[Any], Any],
+        batch: Batch,
+        rows: np.ndarray,
+        columns: tuple[Column, ...] = (),
+    ) -> np.ndarray:
+        """Asks once for each distinct set of values in these columns.
+
+        If the function goes on to read another column, that group is split by it too.
+        """
+        if not len(rows):
+            return rows
+        values = [batch.column(column)[rows] for column in columns]
+        firsts, group_of = _distinct(values, len(rows))
+        memo = self._memos.setdefault((function, columns), {})
+        keys = list(zip(*(each[firsts].tolist() for each in values), strict=True)) or [()]
+        for key, row in zip(keys, rows[firsts].tolist(), strict=True):
+            if key not in memo:
+                memo[key] = self._for_group(function, batch, row, columns)
+        answers = [memo[key] for key in keys]
+        found = np.array([OPEN if isinstance(a, tuple) else a for a in answers], np.int8)[group_of]
+        for more in {answer for answer in answers if isinstance(answer, tuple)}:
+            split = np.array([answer == more for answer in answers])[group_of]
+            found[split] = self._by_groups(function, batch, rows[split], (*columns, *more))
+        return found
+
+    def _for_group(
+        self, function: Callable[[Any], Any], batch: Batch, row: int, columns: tuple[Column, ...]
+    ) -> int | tuple[Column, ...]:
+        """The answer, or the further columns on which it depends."""
+        case = Case(batch, row, self._informed)
+        try:
+            answer = int(function(case) is True)
+        except FaultyAlgorithm as error:
+            raise _Raised(str(error)) from None
+        except (Undecided, Exception):  # Outside its hypothesis, a predicate may well raise.
+            answer = OPEN
+        more = tuple([column for column in case._reads if column not in columns])
+        return more or (OPEN if case._undecided else answer)
+
+    @contextmanager
+    def _clock(self, batch: Batch) -> Iterator[None]:
+        """Raises `OutOfTime` inside a predicate. Time spent on compiled runs does not count."""
+        is_main = threading.current_thread() is threading.main_thread()
+        if self.seconds is None or not (is_main and hasattr(signal, "setitimer")):
+            yield
+            return
+        if self.seconds <= 0:
+            raise OutOfTime
+        last = time.process_time()
+
+        def tick(*_: Any) -> None:
+            nonlocal last
+            before, last = last, time.process_time()
+            if self.seconds is not None and not batch.measuring:
+                self.seconds -= min(last - before, 2 * TICK)  # A longer gap was compiled code.
+                if self.seconds <= 0 and _:
+                    raise OutOfTime
+
+        previous = signal.signal(signal.SIGVTALRM, tick)
+        signal.setitimer(signal.ITIMER_VIRTUAL, TICK, TICK)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            signal.signal(signal.SIGVTALRM, previous)
+            tick()
+
+
+TICK = 0.02  # Seconds
+
+
+class _Raised(BaseException):
+    """The claim's own code is at fault."""
+
+
+def _distinct(columns: list[np.ndarray], count: int) -> tuple[np.ndarray, np.ndarray]:
+    """One row of each group that agrees on all the columns, and each row's group."""
+    groups, span = np.zeros(count, np.int64), 1
+    for column in columns:
+        low, high = int(column.min()), int(column.max())
+        if span > 2**31:
+            groups, span = np.unique(groups, return_inverse=True)[1], count
+        if low < high:
+            groups, span = groups * (high - low + 1) + (column - low), span * (high - low + 1)
+    if span > 1:
+        groups = np.unique(groups, return_inverse=True)[1]
+    firsts = np.empty(groups.max() + 1, np.int64)
+    firsts[groups] = np.arange(count)
+    return firsts, groups

@@ -42,7 +42,9 @@ def neighbours(dag):
 @pytest.mark.parametrize("shortlist", [1, 8])
 def test_the_climb_keeps_true_score_and_unscreened_ends_at_a_peak(seed, shortlist):
     values = random_network(8, 4.5, seed).sample(400, seed).abs().apply(np.log).to_numpy()
-    climb = Climb(range(8), values.T @ values, len(values), shortlist, 8)
+    climb = Climb(
+        range(8), values.T @ values, len(values), shortlist, 8, pit_ref.Knowledge().on(range(8))
+    )
     while climb.step():
         dag = nx.DiGraph(climb.parents.T)
         assert nx.is_directed_acyclic_graph(dag)

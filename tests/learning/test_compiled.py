@@ -6,9 +6,9 @@ import pytest
 
 from pit_ref import InputError, Oracle, learn
 from pit_ref.algorithms.rules import ALGORITHMS
+from pit_ref.experiments.metrics import compare
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.generators import plain as families
-from pit_ref.harness.run_claim import facts_of
 
 
 def essence(result):
@@ -28,7 +28,7 @@ def test_compiled_and_interpreted_runs_agree(algorithm, n, degree):
 @pytest.mark.parametrize("algorithm", ["pit-stable", "opt-bpit"])
 def test_more_nodes_than_the_narrowest_vector_holds(algorithm):
     dag = families.random_dag(np.random.default_rng(0), 600, 1.2)
-    assert facts_of(learn(Oracle(dag), algorithm), dag)[:3] == (0, 0, 0)
+    assert compare(learn(Oracle(dag), algorithm), dag.to_networkx()).cpdag_shd == 0
 
 
 def test_a_hopeless_search_is_refused_and_can_be_bounded():

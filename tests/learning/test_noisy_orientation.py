@@ -13,8 +13,6 @@ import pit_ref
 from pit_ref.experiments.metrics import compare
 from pit_ref.experiments.networks import load_network
 from pit_ref.graphs.comparison import cpdag_of
-from pit_ref.learning.colliders import Triple
-from pit_ref.learning.robust import orient_robustly
 
 STABLE = ["pc-stable", "pit-stable"]
 
@@ -85,12 +83,6 @@ def test_exact_answers_give_the_true_cpdag(algorithm):
         result = pit_ref.learn(pit_ref.CustomTest(dag, pit_ref.Oracle(dag).independent), algorithm)
         assert set(result.to_networkx().edges) == set(cpdag_of(dag).edges), dag.edges
         assert not result.conflicts
-
-
-def test_the_weightier_collider_wins():
-    path = [0b0010, 0b0101, 0b1010, 0b0100]
-    arrows, conflicts = orient_robustly(path, {Triple(0, 1, 2): 9.0, Triple(1, 2, 3): 3.0})
-    assert (arrows, conflicts) == ([0, 0b0101, 0, 0], [(1, 2)])
 
 
 @pytest.mark.parametrize(("name", "rows"), [("insurance", 500), ("hailfinder", 2000)])

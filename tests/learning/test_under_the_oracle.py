@@ -8,10 +8,10 @@ import pytest
 
 from pit_ref import CustomTest, InputError, Oracle, learn
 from pit_ref.algorithms.rules import ALGORITHMS
+from pit_ref.experiments.metrics import compare
 from pit_ref.experiments.networks import load_network
 from pit_ref.graphs.classes import shapes
 from pit_ref.graphs.dag import Dag
-from pit_ref.harness.run_claim import facts_of
 
 WITNESS = Dag.from_edges(7, [(0, 5), (1, 0), (1, 4), (2, 0), (2, 3), (3, 5), (4, 0), (6, 4)])
 
@@ -160,8 +160,5 @@ def test_counts_on_child_in_plain_python(algorithm, tests):
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_the_plain_orientation_gives_the_cpdag_of_each_shape_of_class(algorithm):
     for truth in (truth for shape in shapes(5) for truth in shape.classes()):
-        assert facts_of(learn(Oracle(truth), algorithm, orientation="paper"), truth)[:3] == (
-            0,
-            0,
-            0,
-        )
+        result = learn(Oracle(truth), algorithm, orientation="paper")
+        assert compare(result, truth.to_networkx()).cpdag_shd == 0

@@ -40,9 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--methods",
         nargs="+",
         metavar="METHOD",
-        help="pc, pc-stable, pit, bpit-printed, opt-bpit-printed, bpit, opt-bpit, defaults, "
-        "hill-climbing, tabu; on the Gaussian networks (ecoli70, magic-niab, magic-irri, arth150): "
-        "fisher-z, copula, copula-search, unscreened-search (default: all)",
+        help="an algorithm such as pit, your own as FILE.py:NAME, defaults, hill-climbing or tabu; "
+        "on the Gaussian networks (ecoli70, magic-niab, magic-irri, arth150): fisher-z, copula, "
+        "copula-search or unscreened-search (default: the paper's algorithms and all the rest)",
     )
     add(
         "--repeats",

@@ -5,9 +5,11 @@ import json
 from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
+from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pit_ref.errors import InputError
 from pit_ref.files import replacing
 
 FORMAT_VERSION = 1
@@ -29,7 +31,8 @@ class Cell(NamedTuple):
     seed: int  # Of the first sample; repeats count up from it
     repeats: int
     limit: float  # Seconds
-    code: str  # `code_version()` where the grid was planned
+    code: str  # `code_version(recipe)` where the grid was planned
+    recipe: str  # What a worker loads the method from: its name, or an absolute FILE.py:NAME
 
     def wants_more(self, runs: list[Measurement]) -> bool:
         """Whether a further repeat is due and, at the pace so far, would fit the time limit."""
@@ -50,9 +53,23 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
+def code_version(recipe: str) -> str:
+    """Changes with any source file or library that could change a run of this method."""
+    file, _, name = recipe.rpartition(":")
+    if not file:
+        return _package_version()
+    finder = ModuleFinder([str(Path(file).parent)], excludes=["pit_ref"])  # It and its neighbours
+    try:
+        finder.run_script(file)
+        paths = filter(None, (vars(module)["__file__"] for module in finder.modules.values()))
+        sources = b"".join(Path(path).read_bytes() for path in paths)
+    except (OSError, SyntaxError) as error:
+        raise InputError(f"cannot read {file}: {error}") from None
+    return f"{_package_version()} {digest(sources)}:{name}"
+
+
 @cache
-def code_version() -> str:
-    """Changes with any source file or library that could change a run."""
+def _package_version() -> str:
     package = Path(__file__).parents[1]
     sources = sorted(
         path.read_text(encoding="utf-8")

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from itertools import product
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 from tqdm import tqdm
@@ -22,16 +23,20 @@ from pit_ref.experiments.methods import (
     DISCRETE_METHODS,
     GAUSSIAN_METHODS,
     METHODS,
-    ORACLE_METHODS,
     LocalSearch,
+    Method,
+    method_named,
+    takes_oracle,
 )
 from pit_ref.experiments.metrics import Comparison
 from pit_ref.experiments.networks import INSTALL, Network, load_network
 from pit_ref.independence.data import MIN_ROWS
-from pit_ref.wording import counted
+from pit_ref.loading import load_module
+from pit_ref.wording import counted, shown
 
 MAX_VALUES = 2 * 10**9  # In one sample
 MAX_LIMIT = 10**7  # Seconds: over eight times the paper's longest wait
+RENAME = "give yours another with pit_ref.algorithm(..., name=...)"
 
 COLUMNS = [
     *("version", "source", "network", "nodes", "rows", "method", "seed", "status", "seconds"),
@@ -42,13 +47,22 @@ COLUMNS = [
 log = logging.getLogger("pit_ref")
 
 
+class Entrant(NamedTuple):
+    """A method in the grid. `Cell` explains the last two fields."""
+
+    name: str
+    method: Method
+    recipe: str
+    code: str
+
+
 @dataclass(frozen=True)
 class Grid:
     networks: Sequence[str]  # Names or BIF files
     rows: Sequence[int]
     repeats: int
     limit: float  # Seconds for each cell
-    methods: Sequence[str] = ()  # By default, all that suit the networks
+    methods: Sequence[str] = ()  # Names or FILE.py:NAME. By default, all that suit the networks
     seed: int = 0
     growth: bool = False  # Add the families of Table 1.
 
@@ -62,37 +76,40 @@ class Grid:
                 raise InputError(f"{name} must be at least {least}, not {value}")
         if not 0 < self.limit <= MAX_LIMIT:
             raise InputError(f"the time limit must be above 0 and at most {MAX_LIMIT:,} seconds")
-        for method in self.methods:
-            require_choice("method", method, METHODS)
 
     def cells(self) -> list[Cell]:
         networks = self._networks()
-        methods = self._methods(networks)
-        exact = [method for method in methods if method in ORACLE_METHODS]
-        members = family_members() if self.growth else []
+        entrants = self._entrants(networks)
+        exact = [entrant for entrant in entrants if takes_oracle(entrant.method)]
+        # Table 1 is about PC and PIT. Whoever adds an algorithm will want its curve too.
+        curves = [e for e in exact if e.name in ("pc", "pit") or e.name not in METHODS]
         places = [
-            *product(["data"], networks, sorted(set(self.rows)), methods),
+            *product(["data"], networks, sorted(set(self.rows)), entrants),
             *product(["oracle"], networks, [0], exact),
-            *product(["growth"], members, [0], [m for m in exact if m in ("pc", "pit")]),
+            *product(["growth"], family_members() if self.growth else [], [0], curves),
         ]
         return [self._cell(*place) for place in places]
 
-    def _cell(self, source: str, network: object, rows: int, method: str) -> Cell:
+    def _cell(self, source: str, network: object, rows: int, entrant: Entrant) -> Cell:
         seed, repeats = (self.seed, self.repeats) if rows else (0, 1)
-        return Cell(source, network, rows, method, seed, repeats, self.limit, code_version())
+        name, _, recipe, code = entrant
+        return Cell(source, network, rows, name, seed, repeats, self.limit, code, recipe)
 
-    def _methods(self, networks: list[Network | GaussianNetwork]) -> list[str]:
+    def _entrants(self, networks: list[Network | GaussianNetwork]) -> list[Entrant]:
         gaussian = [network.name for network in networks if isinstance(network, GaussianNetwork)]
         if 0 < len(gaussian) < len(networks):
             raise InputError(f"{gaussian[0]} is Gaussian: run it apart from the discrete networks")
         kind, suited = (
             ("Gaussian", GAUSSIAN_METHODS) if gaussian else ("discrete", DISCRETE_METHODS)
         )
-        for method in self.methods or suited:
-            require_choice(f"method for a {kind} network", method, suited)
-            if isinstance(METHODS[method], LocalSearch) and not find_spec("pyagrum"):
-                raise InputError(f"{method} needs pyAgrum: {INSTALL}")
-        return [method for method in suited if method in self.methods or not self.methods]
+        named: dict[str, Entrant] = {}
+        for text in self.methods or suited:
+            if gaussian or text in METHODS:
+                require_choice(f"method for a {kind} network", text, suited)
+            entrant = _entrant(text)
+            if named.setdefault(entrant.name, entrant).recipe != entrant.recipe:
+                raise InputError(f"two methods are called {shown(entrant.name)}: {RENAME}")
+        return [named[name] for name in dict.fromkeys([*suited, *named]) if name in named]
 
     def _networks(self) -> list[Network | GaussianNetwork]:
         named: dict[str, Network | GaussianNetwork] = {}
@@ -119,7 +136,7 @@ def run_grid(
     runs = {_place(cell): store.load(cell) for cell in cells}
     due = [(cell, runs[_place(cell)]) for cell in cells if cell.wants_more(runs[_place(cell)])]
     due.sort(key=lambda job: (job[0].rows, len(job[0].network.dag)), reverse=True)
-    log.info("%d cells, of which %d are already in %s.", len(cells), len(cells) - len(due), folder)
+    log.info("Cells already in %s: %d of %d.", folder, len(cells) - len(due), len(cells))
     if foreign := store.count_foreign(cells):
         log.info("Left intact and unused: %s made by other code.", counted(foreign, "saved cell"))
     if due:
@@ -129,6 +146,17 @@ def run_grid(
                 runs[_place(cell)] = its_runs
     rows = [_row(cell, run) for cell in cells for run in runs[_place(cell)]]
     return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def _entrant(text: str) -> Entrant:
+    name, method = method_named(text)
+    if isinstance(method, LocalSearch) and not find_spec("pyagrum"):
+        raise InputError(f"{name} needs pyAgrum: {INSTALL}")
+    if name != text and name in METHODS:  # Its runs would be judged as those of our method.
+        raise InputError(f"{text} has the name of the built-in {name}: {RENAME}")
+    place, _, attribute = text.rpartition(":")
+    recipe = f"{load_module(place).__file__}:{attribute}" if place else text
+    return Entrant(name, method, recipe, code_version(recipe))
 
 
 def _finished(due: list[Job], jobs: int, scheduler: str | None) -> Generator[Job]:

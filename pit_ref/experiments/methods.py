@@ -11,11 +11,13 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from pit_ref.errors import InputError
 from pit_ref.graphs.comparison import cpdag_of
 from pit_ref.independence.data import DataTest
 from pit_ref.independence.oracle import Oracle
 from pit_ref.independence.redundancy import CONSTANT
 from pit_ref.independence.screened import Screened
+from pit_ref.learning.catalogue import Algorithm, algorithm_named
 from pit_ref.learning.learn import learn
 from pit_ref.learning.result import Result
 from pit_ref.learning.score.copula_search import copula_search
@@ -40,9 +42,9 @@ class PaperTest(DataTest):
 
 
 class PaperMethod(NamedTuple):
-    """One of our algorithms as the paper runs it, or with no name, `learn` as it comes."""
+    """An algorithm as the paper runs it, or with none, `learn` as it comes."""
 
-    algorithm: str | None
+    algorithm: str | Algorithm | None
 
     def prepare(self, data: pd.DataFrame | Oracle, limit: float) -> Callable[[], Result]:
         """The work to be timed, with all its code compiled."""
@@ -95,18 +97,42 @@ class Continuous(NamedTuple):
         return partial(self.learner, data, seconds=limit)
 
 
-ORACLE_METHODS = ("pc", "pc-stable", "pit", "bpit-printed", "opt-bpit-printed", "bpit", "opt-bpit")
+Method = PaperMethod | LocalSearch | Continuous
 
-DISCRETE_METHODS: dict[str, PaperMethod | LocalSearch] = {
-    **{name: PaperMethod(name) for name in ORACLE_METHODS},
+# What runs by default: the paper's five algorithms, the two repairs, and three rivals
+_ALGORITHMS = ("pc", "pc-stable", "pit", "bpit-printed", "opt-bpit-printed", "bpit", "opt-bpit")
+DISCRETE_METHODS: dict[str, Method] = {
+    **{name: PaperMethod(name) for name in _ALGORITHMS},
     "defaults": PaperMethod(None),
     "hill-climbing": LocalSearch(tabu=False),
     "tabu": LocalSearch(tabu=True),
 }
-GAUSSIAN_METHODS = {
+GAUSSIAN_METHODS: dict[str, Method] = {
     "fisher-z": Continuous(partial(learn, test="fisher-z", threads=1)),
     "copula": Continuous(partial(learn, test="copula", threads=1)),
     "copula-search": Continuous(copula_search),
     "unscreened-search": Continuous(partial(copula_search, shortlist=None)),
 }
 METHODS = DISCRETE_METHODS | GAUSSIAN_METHODS
+
+
+def method_named(text: str) -> tuple[str, Method]:
+    """A method and its name in the tables: one of the above, or any algorithm or FILE.py:NAME.
+
+    >>> method_named("pit-stable")[0]
+    'pit-stable'
+    """
+    if text in METHODS:
+        return text, METHODS[text]
+    try:
+        algorithm = algorithm_named(text)
+    except InputError as error:
+        if ":" in text:
+            raise
+        others = ", ".join(name for name in METHODS if name not in _ALGORITHMS)
+        raise InputError(f"{error}; the other methods are {others}") from None
+    return algorithm.name, PaperMethod(algorithm)
+
+
+def takes_oracle(method: Method) -> bool:
+    return isinstance(method, PaperMethod) and method.algorithm is not None

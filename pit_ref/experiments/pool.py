@@ -26,11 +26,16 @@ class Pool:
 
     def __init__(self) -> None:
         self._processes: dict[int, ProcessPool] = {}
+        self._codes: dict[tuple[int, str], str] = {}  # What each thread's process last loaded
         self._lock = threading.Lock()
         self._closed = False
 
     def finish(self, job: Job) -> Job:
         cell, runs = job
+        thread = threading.get_ident()
+        if self._codes.get((thread, cell.recipe), cell.code) != cell.code:
+            self._end(thread)  # On a cluster, a process outlives an edit to what it imported.
+        self._codes[thread, cell.recipe] = cell.code
         while cell.wants_more(runs):
             seed = cell.seed + len(runs)
             runs = [*runs, {"seed": seed, **self._run(cell, seed)}]
@@ -40,9 +45,13 @@ class Pool:
         """End every process at once, even in the middle of a run."""
         with self._lock:
             self._closed = True
-            for process in self._processes.values():
-                process.stop()
-                process.join()
+        for thread in list(self._processes):
+            self._end(thread)
+
+    def _end(self, thread: int) -> None:
+        if process := self._processes.pop(thread, None):
+            process.stop()
+            process.join()
 
     def _run(self, cell: Cell, seed: int) -> Measurement:
         run = self._timing(cell, seed)

@@ -16,7 +16,7 @@ from pit_ref.experiments.cells import (
     Measurement,
     code_version,
 )
-from pit_ref.experiments.methods import METHODS
+from pit_ref.experiments.methods import method_named
 from pit_ref.experiments.metrics import compare
 from pit_ref.independence.oracle import Oracle
 from pit_ref.learning.result import Result
@@ -26,14 +26,13 @@ _prepared: list[tuple[Cell, Callable[[], Any]]] = []  # What `prepare` leaves fo
 
 def prepare(cell: Cell, seed: int) -> None:
     """Sample, parse and compile: all that is not timed."""
-    if cell.code != code_version():
+    if (code := code_version(cell.recipe)) != cell.code:
         raise InputError(
-            "a worker has other code or libraries than this command: "
-            f"{code_version()}, not {cell.code}"
+            f"a worker has other code or libraries than this command: {code}, not {cell.code}"
         )
-    network = cell.network
+    network, (_, method) = cell.network, method_named(cell.recipe)
     data = network.sample(cell.rows, seed) if cell.rows else Oracle(network.dag)
-    _prepared[:] = [(cell, METHODS[cell.method].prepare(data, cell.limit))]
+    _prepared[:] = [(cell, method.prepare(data, cell.limit))]
 
 
 def measure() -> Measurement:

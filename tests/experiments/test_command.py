@@ -24,6 +24,48 @@ def test_a_users_file_gets_a_report_in_which_its_name_stays_text(lawn, tmp_path,
     assert (tmp_path / "out/time.png").read_bytes().startswith(b"\x89PNG")
 
 
+MINE = """
+import pit_ref
+
+def rule(graph, x, y):
+    return graph[x] & graph[y]
+
+mine = pit_ref.algorithm(rule, name="=$mine$|")
+twin = pit_ref.algorithm(rule, name="=$mine$|", stable=True)
+impostor = pit_ref.algorithm(rule, name="tabu")
+"""
+
+
+def test_a_users_algorithm_is_run_and_run_again_after_an_edit(tmp_path, monkeypatch, capsys):
+    def bench():
+        options = ["--rows", "500", "--repeats", "1", "--jobs", "1"]
+        assert main(["bench", "asia", *options, "--methods", "mine.py:mine", "pc"]) == 0
+        runs = pd.read_csv("pit-bench/runs.csv").query("method != 'pc'")
+        assert list(runs.method) == ["'=$mine$|"] * 2
+        return runs.set_index("source"), capsys.readouterr()
+
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").write_text(MINE)
+    runs, printed = bench()
+    assert runs.shd["oracle"] == 0
+    assert r"| =\$mine\$\| " in printed.out
+    assert "4 of 4" in bench()[1].err
+
+    Path("mine.py").write_text(MINE.replace("graph[x] & graph[y]", "graph[x] & ~graph[x]"))
+    runs, printed = bench()
+    assert runs.shd["oracle"] > 0
+    assert "2 of 4" in printed.err
+    assert "2 saved cells made by other code" in printed.err
+
+
+@pytest.mark.parametrize("names", [["impostor"], ["mine", "twin"]])
+def test_a_name_stands_for_one_method(names, tmp_path, capsys):
+    (file := tmp_path / "mine.py").write_text(MINE)
+    methods = [f"{file}:{name}" for name in names]
+    assert main(["bench", "asia", "-o", str(tmp_path), "--methods", *methods]) == 2
+    assert "give yours another" in capsys.readouterr().err
+
+
 def test_a_grid_in_which_nothing_finished_is_reported(tmp_path):
     place = {"source": "data", "network": "asia", "rows": 100, "seed": 0}
     stopped = {"method": "pc", "status": "time limit", "seconds": 20}
@@ -43,7 +85,8 @@ def test_a_grid_in_which_nothing_finished_is_reported(tmp_path):
         (["--repeats", "0"], "repeats must be at least 1"),
         (["--seconds", "nan"], "time limit"),
         (["--jobs", "0"], "jobs must be at least 1"),
-        (["--methods", "ges"], "unknown method 'ges'"),
+        (["--methods", "ges"], "the other methods are defaults"),
+        (["asia", "--methods", "absent.py:mine"], "absent.py"),
         (["asia", "-o", __file__], "cannot write"),
     ],
 )

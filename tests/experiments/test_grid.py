@@ -1,5 +1,8 @@
+import time
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,6 +18,11 @@ from pit_ref.experiments.pool import Pool
 from pit_ref.sets import node_set
 
 SMALL = Grid(["asia"], rows=[500], repeats=2, limit=60, methods=["pc", "pit", "tabu"])
+
+
+def slept(seconds, *_):
+    time.sleep(seconds)
+    return {"status": "finished", "seconds": 0.5}
 
 
 @pytest.fixture
@@ -77,14 +85,14 @@ def test_a_cell_past_its_limit_is_stopped_and_not_repeated(tmp_path):
 
 
 def test_a_worker_with_other_code_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(grids, "code_version", lambda: "older")
+    monkeypatch.setattr(grids, "code_version", lambda recipe: "older")
     with pytest.raises(InputError, match="other code"):
         run_grid(SMALL, tmp_path, jobs=1)
 
 
 def test_an_exception_in_a_worker_stops_the_grid():
-    with closing(Pool()) as pool, pytest.raises(InputError, match="KeyError"):
-        pool.finish((SMALL.cells()[0]._replace(method="unheard-of"), []))
+    with closing(Pool()) as pool, pytest.raises(InputError, match="AttributeError"):
+        pool.finish((SMALL.cells()[0]._replace(network=SimpleNamespace(name="no-dag")), []))
 
 
 def test_only_missing_runs_are_started(started, tmp_path):
@@ -118,7 +126,7 @@ def test_other_settings_content_or_code_make_other_cells(started, lawn, tmp_path
         run_grid(each, tmp_path)
     lawn.write_text(lawn.read_text().replace("0.3, 0.7", "0.5, 0.5"))
     run_grid(grid, tmp_path)
-    monkeypatch.setattr(grids, "code_version", lambda: "newer")
+    monkeypatch.setattr(grids, "code_version", lambda recipe: "newer")
     run_grid(grid, tmp_path)
     assert len(started) == 5
 
@@ -129,10 +137,34 @@ def test_cells_of_other_code_are_left_intact_and_said_so(started, tmp_path, monk
     (tmp_path / "cells/stray.json").write_text("[]")
     before = {path: path.read_bytes() for path in tmp_path.glob("cells/*")}
     assert "other code" not in caplog.text
-    monkeypatch.setattr(grids, "code_version", lambda: "newer")
+    monkeypatch.setattr(grids, "code_version", lambda recipe: "newer")
     run_grid(SMALL, tmp_path)
     assert "5 saved cells made by other code" in caplog.text
     assert all(path.read_bytes() == content for path, content in before.items())
+
+
+def test_a_process_that_outlives_an_edit_to_an_imported_file_runs_the_new_code(tmp_path):
+    (tmp_path / "own.py").write_text(
+        "import pit_ref, its_rule\nown = pit_ref.algorithm(its_rule.f)"
+    )
+    grid = replace(SMALL, methods=[f"{tmp_path}/own.py:own"])
+    errors = []
+    with closing(Pool()) as pool:
+        for candidates in ("graph[x]", "graph[x] & ~graph[x]"):
+            (tmp_path / "its_rule.py").write_text(f"def f(graph, x, y): return {candidates}")
+            _, (run,) = pool.finish((grid.cells()[-1], []))
+            errors.append(run["shd"])
+    assert errors[0] == 0 < errors[1]
+
+
+def test_the_limit_ends_a_run_that_cannot_stop_but_leaves_out_preparation(monkeypatch):
+    monkeypatch.setattr("pit_ref.experiments.pool.GRACE_SECONDS", 0)
+    monkeypatch.setattr("pit_ref.experiments.worker.prepare", partial(slept, 1.5))
+    cell = SMALL.cells()[0]._replace(limit=1, repeats=1)
+    with closing(Pool()) as pool:
+        for seconds, status in ((600, "time limit"), (0, "finished")):
+            monkeypatch.setattr("pit_ref.experiments.worker.measure", partial(slept, seconds))
+            assert pool.finish((cell, []))[1][0]["status"] == status
 
 
 def test_a_longer_limit_retries_a_stopped_run(tmp_path):
@@ -144,6 +176,6 @@ def test_a_longer_limit_retries_a_stopped_run(tmp_path):
 
 
 def test_repeats_share_the_limit():
-    cell = Cell("data", None, 100, "pc", seed=0, repeats=5, limit=10, code="")
+    cell = Cell("data", None, 100, "pc", seed=0, repeats=5, limit=10, code="", recipe="pc")
     run = {"status": "finished", "seconds": 3}
     assert [cell.wants_more([run] * done) for done in range(4)] == [True, True, True, False]

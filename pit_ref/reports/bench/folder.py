@@ -56,10 +56,13 @@ def write_report(runs: pd.DataFrame, folder: Path) -> Path:
 
 
 def write_csv(runs: pd.DataFrame, path: Path) -> None:
-    # An apostrophe keeps a spreadsheet from running a file's name as a formula.
-    names = runs.network.str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
+    # An apostrophe keeps a spreadsheet from running a user's name as a formula.
+    names = {
+        column: runs[column].str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
+        for column in ("network", "method")
+    }
     with replacing(path) as draft:
-        runs.assign(network=names).to_csv(draft, index=False, float_format="%.10g")
+        runs.assign(**names).to_csv(draft, index=False, float_format="%.10g")
 
 
 def write_plots(runs: pd.DataFrame, folder: Path) -> list[Path]:

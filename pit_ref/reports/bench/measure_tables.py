@@ -41,7 +41,7 @@ def by_network(runs: pd.DataFrame, measure: str) -> str:
     rows = [
         [literal(n), *(entries[n, method] for method in methods)] for n in runs.network.unique()
     ]
-    return table(["Network", *methods], rows)
+    return table(["Network", *map(literal, methods)], rows)
 
 
 def _measured(cell: Any, most: int) -> str:
@@ -76,7 +76,7 @@ def summary(runs: pd.DataFrame) -> str:
             else "–"
             for measure, (_, average) in SUMMARY.items()
         ]
-        rows.append([str(method), *figures, str((its_runs.status != FINISHED).sum())])
+        rows.append([literal(method), *figures, str((its_runs.status != FINISHED).sum())])
     header = ["Method", *(heading for heading, _ in SUMMARY.values()), "Unfinished"]
     return (
         f"Averages over the networks that all methods finished ({shared.network.nunique()} of "

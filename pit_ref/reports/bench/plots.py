@@ -1,6 +1,7 @@
 """Plots of runs. They need no display and leave pyplot's state alone."""
 
 from collections.abc import Iterator
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from pit_ref.experiments.methods import METHODS
 from pit_ref.reports.bench.verdict_tables import setting
 from pit_ref.wording import shown
 
-# A full grid shows these. The others would hide behind their near twins.
+# A full grid shows these, and the user's own. The others would hide behind their near twins.
 PROMINENT = {
     "pc": "#555555",
     "pit": "#0072b2",
@@ -24,15 +25,17 @@ PROMINENT = {
     "defaults": "#d55e00",
     "hill-climbing": "#cc79a7",
 }
-COLOURS = {method: f"C{i}" for i, method in enumerate(METHODS, 1)} | PROMINENT
+OTHER_COLOURS = ("#e69f00", "#6a3d9a", "#56b4e9", "#8c564b", "#bcbd22", "#e31a1c", "#000000")
 MARKERS = {FINISHED: "o", TIME_LIMIT: ">"}
 
 
 def plots(runs: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
     """Each plot that these runs allow, with its name."""
     growth, runs = runs[runs.source == "growth"], runs[runs.source != "growth"]
-    if runs.method.nunique() > len(PROMINENT):
-        runs = runs[runs.method.isin(PROMINENT)]
+    if len(METHODS.keys() & set(runs.method)) > len(PROMINENT):
+        runs = runs[runs.method.isin(PROMINENT) | ~runs.method.isin(METHODS)]
+    others = [method for method in runs.method.unique() if method not in PROMINENT]
+    colours = PROMINENT | dict(zip(others, cycle(OTHER_COLOURS)))
     sample = ["network", "rows", "seed"]
     pc = runs[runs.method == "pc"][[*sample, "tests"]].rename(columns={"tests": "by_pc"})
     shares = runs[runs.method != "pc"].merge(pc, on=sample)
@@ -46,17 +49,17 @@ def plots(runs: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
     ):
         cells = cells_of(some, measure).dropna(subset="mean")
         if len(cells := cells[cells.status.isin(MARKERS)]):
-            yield name, _dots(cells, title, scale, list(runs.network.unique()))
+            yield name, _dots(cells, title, scale, list(runs.network.unique()), colours)
     if len(growth):
-        yield "growth", _growth(growth[growth.status == FINISHED])
+        yield "growth", _growth(growth[growth.status == FINISHED], colours)
 
 
-def _dots(cells: pd.DataFrame, title: str, scale: str, networks: list[str]) -> Figure:
+def _dots(
+    cells: pd.DataFrame, title: str, scale: str, networks: list[str], colours: dict[str, str]
+) -> Figure:
     """A panel for each sample size and a band for each network: means, with their ranges."""
-    methods, panels = (
-        [m for m in METHODS if m in set(cells.method)],
-        cells.groupby("rows", sort=False),
-    )
+    methods = [method for method in colours if method in set(cells.method)]
+    panels = cells.groupby("rows", sort=False)
     size = max(8, 1.5 + 2.6 * panels.ngroups), 1.8 + 0.42 * len(networks)
     figure = Figure(size, layout="constrained")
     axes = figure.subplots(1, panels.ngroups, sharex=True, sharey=True, squeeze=False)[0]
@@ -64,17 +67,20 @@ def _dots(cells: pd.DataFrame, title: str, scale: str, networks: list[str]) -> F
         for (method, status), dots in panel.groupby(["method", "status"]):
             offset = 0.8 * ((methods.index(method) + 0.5) / len(methods) - 0.5)
             y = dots.network.map(networks.index) + offset
-            ax.hlines(y, dots["min"], dots["max"], color=COLOURS[method], linewidth=1)
-            ax.plot(dots["mean"], y, MARKERS[status], color=COLOURS[method], markersize=4)
+            ax.hlines(y, dots["min"], dots["max"], color=colours[method], linewidth=1)
+            ax.plot(dots["mean"], y, MARKERS[status], color=colours[method], markersize=4)
         ax.set(title=setting(rows), xscale=scale)
         _dress(ax, networks)
     axes[0].set_yticks(range(len(networks)), map(shown, networks), parse_math=False)
     if scale == "log":
         _plain_ticks(axes[0])
-    keys = [Line2D([], [], marker="o", color=COLOURS[method], label=method) for method in methods]
+    keys = [
+        Line2D([], [], marker="o", color=colours[method], label=_label(method))
+        for method in methods
+    ]
     if (cells.status == TIME_LIMIT).any():
         keys.append(Line2D([], [], marker=">", color="black", linestyle="", label="time limit"))
-    figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False)
+    figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 6), frameon=False)
     figure.suptitle(f"{title} (mean and range; less is better)")
     return figure
 
@@ -96,14 +102,20 @@ def _plain_ticks(ax: Any) -> None:
     ax.xaxis.set_minor_formatter(NullFormatter())
 
 
-def _growth(runs: pd.DataFrame) -> Figure:
+def _label(method: str) -> str:
+    """As plain text: a legend reads `$` as TeX, and leaves out a name that starts with `_`."""
+    return " " + shown(method).replace("$", r"\$")
+
+
+def _growth(runs: pd.DataFrame, colours: dict[str, str]) -> Figure:
     figure = Figure((12, 3.6), layout="constrained")
     axes = figure.subplots(1, len(FAMILIES), sharey=True)
     for ax, (name, family) in zip(axes, FAMILIES.items(), strict=True):
         for method, curve in runs[runs.network == name].groupby("method"):
-            label = f"{method}; Table 1: ${family.bounds[method]}$"
+            bound = family.bounds.get(method)
+            label = _label(method) + (f"; Table 1: ${bound}$" if bound else "")
             style = {"marker": "s", "ms": 8, "mfc": "white"} if method == "pc" else {"marker": "."}
-            ax.loglog(curve.nodes, curve.tests, color=COLOURS[method], label=label, **style)
+            ax.loglog(curve.nodes, curve.tests, color=colours[method], label=label, **style)
             ax.legend(frameon=False, loc="upper left")
         ax.set(title=name, xlabel="nodes, N")
         ax.set_xticks(family.sizes, map(str, family.sizes))

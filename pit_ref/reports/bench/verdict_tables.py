@@ -43,7 +43,7 @@ def against_pc(runs: pd.DataFrame) -> str:
         outcomes = [contest(runs, measure, method, "pc") for measure in _MEASURES]
         if method != "pc":
             cells = ["–" if each.means.empty else "; ".join(_figures(each)) for each in outcomes]
-            rows.append([method, *cells])
+            rows.append([literal(method), *cells])
     return table(["Against PC", *_MEASURES.values()], rows)
 
 

@@ -167,9 +167,13 @@ class Result:
         """The graph as a picture, with `save(path)` and `svg()`."""
         from pit_ref.pictures.marking import graph_picture
 
-        title = f"Learned by {self.algorithm}"
         return graph_picture(
-            self.to_networkx(), title, bool(self.cut_short), conflicts=self.conflicts
+            self.to_networkx(),
+            f"Learned by {self.algorithm}",
+            bool(self.cut_short),
+            known=self.known_edges,
+            conflicts=self.conflicts,
+            untested=self.untested,
         )
 
     def _repr_html_(self) -> str:

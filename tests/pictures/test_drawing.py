@@ -74,10 +74,11 @@ def test_faults_and_conflicts_differ_without_colour():
 
 
 def test_known_and_untested_edges_have_their_own_marks():
-    graph = nx.DiGraph(["AB", "BC", "CB"])
-    graph_picture(graph, "Title", known=["AB"], untested=["CB"]).save("graph.svg")
+    knowledge = pit_ref.Knowledge(required=[("A", "B")])
+    result = pit_ref.learn(pit_ref.Oracle(nx.DiGraph(["AB", "CD"])), knowledge=knowledge)
+    draw_result(dataclasses.replace(result, untested=[("C", "D")]), "graph.svg")
     panel, legend = contents("graph.svg")
-    assert of_kind("edge", panel) == {("known", "A → B"), ("untested", "B – C")}
+    assert of_kind("edge", panel) == {("known", "A → B"), ("untested", "C – D")}
     assert {title for _, title in legend} == {EdgeMark.KNOWN.value, EdgeMark.UNTESTED.value}
 
 

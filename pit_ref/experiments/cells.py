@@ -13,7 +13,7 @@ from pit_ref.errors import InputError
 from pit_ref.files import replacing
 
 FORMAT_VERSION = 1
-NOT_IN_A_RUN = ("cli", "reports", "pictures", "checking", "harness")
+NOT_IN_A_RUN = ("cli", "reports", "pictures", "checking", "harness", "plugin.py")
 
 # A run's status
 FINISHED, TIME_LIMIT, MEMORY_LIMIT, CRASHED = "finished", "time limit", "memory limit", "crashed"

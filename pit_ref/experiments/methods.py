@@ -11,13 +11,14 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from pit_ref.algorithms.rules import Algorithm
 from pit_ref.errors import InputError
 from pit_ref.graphs.comparison import cpdag_of
 from pit_ref.independence.data import DataTest
 from pit_ref.independence.oracle import Oracle
 from pit_ref.independence.redundancy import CONSTANT
 from pit_ref.independence.screened import Screened
-from pit_ref.learning.catalogue import Algorithm, algorithm_named
+from pit_ref.learning.catalogue import algorithm_named
 from pit_ref.learning.learn import learn
 from pit_ref.learning.result import Result
 from pit_ref.learning.score.copula_search import copula_search

@@ -28,7 +28,7 @@ MINE = """
 import pit_ref
 
 def rule(graph, x, y):
-    return graph[x] & graph[y]
+    return graph[x]
 
 mine = pit_ref.algorithm(rule, name="=$mine$|")
 twin = pit_ref.algorithm(rule, name="=$mine$|", stable=True)
@@ -51,7 +51,7 @@ def test_a_users_algorithm_is_run_and_run_again_after_an_edit(tmp_path, monkeypa
     assert r"| =\$mine\$\| " in printed.out
     assert "4 of 4" in bench()[1].err
 
-    Path("mine.py").write_text(MINE.replace("graph[x] & graph[y]", "graph[x] & ~graph[x]"))
+    Path("mine.py").write_text(MINE.replace("graph[x]", "graph[x] & ~graph[x]"))
     runs, printed = bench()
     assert runs.shd["oracle"] > 0
     assert "2 of 4" in printed.err

@@ -17,9 +17,11 @@ from pit_ref.files import require_writable
 from pit_ref.wording import shown
 
 if TYPE_CHECKING:
+    from pit_ref.graphs.knowledge import Knowledge
     from pit_ref.learning.examiner import Progress
     from pit_ref.reports.learned.findings import Findings
     from pit_ref.reports.learned.truth import Truth
+    from pit_ref.tables.matrices import Correlations
     from pit_ref.tables.table import Table
 
 PROGRESS_DELAY = 1  # Seconds
@@ -39,14 +41,22 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="OUT",
-        help="write .json, .csv (edges), .dot, .graphml, .svg or .png; may be repeated",
+        help="write .json, .csv (edges), .dot, .graphml, .dagitty, .svg or .png; may be repeated",
+    )
+    add(
+        "--dag",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="OUT",
+        help="as -o, but one DAG of the class, for tools that take only DAGs",
     )
     add("--json", action="store_true", help="print one JSON document instead of the summary")
     add("--full", action="store_true", help="list every column and separating set in the summary")
     add(
         "--truth",
         metavar="GRAPH",
-        help="compare with a true DAG: an edge list, JSON, Tetrad text, BIF or a network's name",
+        help="compare with a true DAG: a file (edges, DOT, BIF and more) or a network's name",
     )
 
     add = parser.add_argument_group("search").add_argument
@@ -54,7 +64,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--algorithm",
         metavar="NAME",
         help="pit-stable (default), pit, pc, pc-stable, bpit, opt-bpit, bpit-printed, "
-        "opt-bpit-printed, or the score-based copula-search",
+        "opt-bpit-printed, the score-based copula-search or your own FILE.py:NAME",
     )
     add(
         "--test",
@@ -66,6 +76,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--orientation", default="robust", metavar="NAME", help="robust (default) or paper")
     add("--max-size", type=int, metavar="N", help="condition on at most N variables")
     add("--max-sets", type=float, metavar="N", help="sets to try for a pair at a level, or inf")
+    add("--max-tests", type=int, metavar="N", help="stop the search after N distinct tests")
     add("--seconds", type=float, metavar="S", help="stop the search after S seconds")
     add("--threads", type=int, metavar="N", help="default: all cores, up to 8")
 
@@ -78,8 +89,25 @@ def add_arguments(parser: ArgumentParser) -> None:
         ("--continuous", "treat these as measurements"),
     ):
         add(option, type=_items, action="extend", default=[], metavar="NAMES", help=purpose)
+    add("--counts", metavar="NAME", help="the column that says how often each row was observed")
+
+    add = parser.add_argument_group("background knowledge").add_argument
+    add(
+        "--knowledge",
+        metavar="FILE",
+        help="Tetrad's format, or lines like 'tier: A, B', 'forbid: A -> B' and 'require: B -> C'",
+    )
+    add(
+        "--tier",
+        type=_items,
+        action="append",
+        default=[],
+        metavar="NAMES",
+        help="repeat it, earliest first: no arrow runs from a later tier to an earlier one",
+    )
 
     add = parser.add_argument_group("reading").add_argument
+    add("--rows", type=int, metavar="N", help="the rows behind a correlation or covariance matrix")
     add(
         "--missing",
         type=_items,
@@ -92,7 +120,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--decimal", metavar="MARK", help=". or , (default: detected)")
     add("--header", type=int, metavar="ROW", help="the row of names; 0 if none (default: detected)")
     add("--sheet", metavar="NAME", help="of a workbook (default: the first that holds a table)")
-    add("--encoding", default="utf-8", metavar="NAME", help="default: utf-8")
+    add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or Windows-1252, as detected")
 
 
 def _items(text: str) -> list[str]:
@@ -124,14 +152,18 @@ def _rare_collections() -> Iterator[None]:
 def _check_outputs(arguments: Namespace) -> None:
     from pit_ref.reports.learned.exports import format_of
 
-    inputs = [0 if arguments.file == "-" else arguments.file, arguments.truth or ""]
-    for path in arguments.output:
-        for source in inputs:
+    inputs = [0 if arguments.file == "-" else arguments.file, arguments.truth, arguments.knowledge]
+    for path in (*arguments.output, *arguments.dag):
+        for source in (source for source in inputs if source is not None):
             with suppress(OSError):  # One of them does not exist.
                 if os.path.samestat(os.stat(source), path.stat()):
                     raise InputError(f"will not write {path}: it is the input")
         format_of(path)
         require_writable(path)
+    for path in {path.resolve() for path in arguments.output} & {
+        p.resolve() for p in arguments.dag
+    }:
+        raise InputError(f"-o and --dag would both write {path}")
 
 
 def _learn(arguments: Namespace) -> "Findings":
@@ -147,14 +179,27 @@ def _learn(arguments: Namespace) -> "Findings":
     table, truth = _table(arguments), None
     if arguments.truth is not None:
         truth = _truth(arguments.truth, table.names)
-    if any(format_of(path) in PICTURES for path in arguments.output):
+    knowledge, remarks = _knowledge(arguments, table)
+    if any(format_of(path) in PICTURES for path in (*arguments.output, *arguments.dag)):
         from pit_ref.pictures.arrangement import require_drawable
 
         require_drawable(len(table.names))
-    limits = "threads", "max_size", "max_sets", "seconds"
+    limits = "threads", "max_size", "max_sets", "max_tests", "seconds"
     options = _chosen(arguments, "test", "alpha", "orientation", *limits)
     with _progress_bar() as progress:
-        return Findings(learn(table, algorithm, progress=progress, **options), table, truth)
+        result = learn(table, algorithm, knowledge=knowledge, progress=progress, **options)
+    return Findings(result, table, truth, knowledge, remarks)
+
+
+def _knowledge(
+    arguments: Namespace, table: "Table | Correlations"
+) -> tuple["Knowledge | None", list[str]]:
+    if arguments.knowledge is None and not arguments.tier:
+        return None, []
+    from pit_ref.graphs.reading.knowledge_files import read_knowledge
+
+    stated = read_knowledge(arguments.knowledge, (*table.names, *table.unused), arguments.tier)
+    return stated.apart_from(table.unused)
 
 
 def _truth(source: str, columns: Sequence[Any]) -> "Truth":
@@ -168,20 +213,24 @@ def _truth(source: str, columns: Sequence[Any]) -> "Truth":
     return on_columns(load_network(source).dag, columns)
 
 
-def _table(arguments: Namespace) -> "Table":
+def _table(arguments: Namespace) -> "Table | Correlations":
     from pit_ref.tables.assembly import as_table
     from pit_ref.tables.formats import read_file
+    from pit_ref.tables.matrices import as_correlations, is_matrix
 
-    spelling = _chosen(arguments, "missing", "decimal")
     raw = read_file(
         arguments.file,
         separator=_SEPARATOR_NAMES.get(arguments.separator, arguments.separator),
-        **_chosen(arguments, "header", "sheet", "encoding", "categorical"),
-        **spelling,
+        **_chosen(arguments, "header", "sheet", "encoding", "categorical", "missing", "decimal"),
     )
     lists = _chosen(arguments, "columns", "drop", "categorical", "continuous")
     choices = {key: _matching(patterns, raw.names) for key, patterns in lists.items() if patterns}
-    return as_table(raw, **choices, **spelling)
+    given = _chosen(arguments, "missing", "decimal", "counts")
+    choices |= {name: value for name, value in given.items() if value}
+    rows = arguments.rows
+    if rows is None and raw.stated_rows is not None and is_matrix(raw, arguments.decimal):
+        rows = raw.stated_rows
+    return as_table(raw, **choices) if rows is None else as_correlations(raw, rows, **choices)
 
 
 def _chosen(arguments: Namespace, *names: str) -> dict[str, Any]:
@@ -220,9 +269,10 @@ def _report(findings: "Findings", arguments: Namespace) -> None:
     from pit_ref.reports.learned.summary import summary
 
     failures = []  # One file that cannot be made must not lose the result.
-    for path in sorted(arguments.output, key=lambda path: format_of(path) in PICTURES):
+    paths = (*arguments.output, *arguments.dag)
+    for path in sorted(paths, key=lambda path: format_of(path) in PICTURES):
         try:
-            write(findings, path)
+            write(findings.as_dag() if path in arguments.dag else findings, path)
         except (InputError, OSError) as error:
             failures.append(f"{path} was not written: {error}")
     if arguments.json:

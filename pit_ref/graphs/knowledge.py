@@ -78,6 +78,14 @@ class Knowledge:
             filter(gone.isdisjoint, self.required),
         )
 
+    def apart_from(self, unused: Iterable[Hashable]) -> tuple["Knowledge", list[str]]:
+        """Without the columns that are not learned from, and a note if it names any."""
+        named = set(self.names)
+        if not (gone := [name for name in unused if name in named]):
+            return self, []
+        note = f"The knowledge about {some(gone)} is not used, as no such column is learned from."
+        return self.without(gone), [note]
+
     def forbids(self, a: Hashable, b: Hashable) -> bool:
         """Whether a → b is listed as forbidden, or runs from a later tier to an earlier one."""
         tier = self._tier_of

@@ -50,7 +50,7 @@ def as_table(
     raw = raw_table(data)
     require_shape(raw)
     spelling = Spelling.of(as_list(missing), decimal)
-    if is_matrix(raw, spelling):
+    if is_matrix(raw, decimal):
         raise InputError(
             "this is a correlation or covariance matrix, not observations: give the number of "
             "rows that it was computed from, with --rows N or rows=N"

@@ -34,6 +34,10 @@ class Correlations:
     def levels(self) -> tuple[int, ...]:
         return (0,) * len(self.names)
 
+    @property
+    def ordered(self) -> tuple[bool, ...]:
+        return (False,) * len(self.names)
+
 
 def as_correlations(
     data: Any,
@@ -75,12 +79,12 @@ def as_correlations(
     return Correlations(kept, matrix, int(rows), set_aside, unused, notes)
 
 
-def is_matrix(raw: RawTable, spelling: Spelling) -> bool:
+def is_matrix(raw: RawTable, decimal: str | None = None) -> bool:
     """Whether the rows are variables: they are named as the columns are, or mirror them."""
     if raw.n_rows > 2 * len(raw.names) + 100:  # Too long, whatever empty lines it has
         return False
     try:
-        names, matrix, is_labelled = _square(raw, spelling)
+        names, matrix, is_labelled = _square(raw, Spelling.of((), decimal))
         if not is_labelled:
             _standardised(names, matrix)
     except InputError:

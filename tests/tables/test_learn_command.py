@@ -16,6 +16,7 @@ import pytest
 
 from pit_ref.algorithms.rules import ALGORITHMS
 from pit_ref.cli.main import main
+from pit_ref.graphs.reading.graph_files import read_dag
 from pit_ref.independence.data import TESTS
 from pit_ref.learning.learn import ORIENTATIONS
 from pit_ref.reports.learned import exports
@@ -95,7 +96,9 @@ def test_help_names_every_choice(capsys, monkeypatch):
 def test_names_stay_text(pit, frame):
     names = ["=1+1", 'say "hi"\\', "<b>&amp;", "red\x1b[31m", "体重, kg", "two\nlines"]
     frame.set_axis(names, axis=1).to_csv("data.csv", index=False)
-    outputs = [f"-oout.{kind}" for kind in ("csv", "dot", "graphml", "svg", "png", "json")]
+    outputs = [
+        f"-oout.{kind}" for kind in ("csv", "dot", "graphml", "svg", "png", "json", "dagitty")
+    ]
     assert "\x1b" not in pit("data.csv", *outputs) + pit("data.csv", "--drop", "x", status=2)
     shown = [*names[:3], r"red\x1b[31m", names[4], r"two\nlines"]
 
@@ -107,8 +110,73 @@ def test_names_stay_text(pit, frame):
     dot = Path("out.dot").read_text("utf-8")
     assert r'"say \"hi\"\\" -> "<b>&amp;"' in dot
     assert 'label="<b>&amp;amp;"' in dot
+    assert r'"say \"hi\"\ " -> "<b>&amp;"' in Path("out.dagitty").read_text("utf-8")
     assert shown[2] in ElementTree.parse("out.svg").getroot().itertext()
     assert Path("out.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("kind", ["json", "csv", "dot", "graphml", "dagitty"])
+def test_one_dag_is_exported_and_reads_back(pit, kind):
+    pit("data.csv", "--dag", f"dag.{kind}", "-o", f"class.{kind}")
+    assert sorted(map(list, read_dag(f"dag.{kind}").edges)) in (
+        [*ARROWS, ["E", "F"]],
+        [*ARROWS, ["F", "E"]],
+    )
+    assert pit("data.csv", "--json", "--truth", f"dag.{kind}")["comparison"]["cpdag_shd"] == 0
+    assert "--dag" in pit("data.csv", "--truth", f"class.{kind}", status=2)
+
+
+def test_a_matrix_in_tetrads_format(pit, frame):
+    rows = (" ".join(map(str, row[: i + 1])) for i, row in enumerate(frame.cov().to_numpy()))
+    Path("data.cov.txt").write_text("\n".join(["600", " ".join(frame), *rows]))
+    assert pit("data.cov.txt", "--json")["directed_edges"] == ARROWS
+    assert "70 rows, 5 columns" in pit("data.cov.txt", "--rows", "70", "--drop", "F")
+
+
+def test_counts(pit, frame):
+    signs = frame[["A", "B", "C"]] > 0
+    signs.to_csv("full.csv", index=False)
+    signs.value_counts().reset_index(name="Freq").to_csv("data.csv")
+    full, counted = pit("full.csv", "--json"), pit("data.csv", "--json", "--counts", "Freq")
+    assert counted["directed_edges"] == full["directed_edges"] == ARROWS[:2]
+    assert counted["p_values"] == full["p_values"]
+    assert "--counts Freq" in pit("data.csv", status=2)
+
+
+def test_knowledge_directs_an_edge_and_each_format_says_so(pit):
+    Path("known.txt").write_text("tier: f\ntier: e\nrequire: A -> E\nforbid: D -> A")
+    outputs = [f"-oout.{kind}" for kind in ("json", "csv", "dot", "graphml", "dagitty")]
+    text = " ".join(pit("data.csv", "--knowledge", "known.txt", "--drop", "D", *outputs).split())
+    for part in (
+        "tier 1: F",
+        "in no tier: A, B, C",
+        "A → E known, disputed",
+        "about D is not used",
+    ):
+        assert part in text
+
+    document = json.loads(Path("out.json").read_text())
+    assert document["known_edges"] == [["A", "E"], ["F", "E"]]
+    assert ["A", "E"] in document["disagreements"]
+    assert document["knowledge"]["tiers"] == [["F"], ["E"]]
+    rows = csv.DictReader(Path("out.csv").read_text().splitlines())
+    assert [row["source"] + row["target"] for row in rows if row["known"] == "true"] == ["AE", "FE"]
+    assert nx.read_graphml("out.graphml").edges["A", "E"]["disputed"]
+    assert '"A" -> "E" [known=true' in Path("out.dot").read_text("utf-8")
+    assert '"A" -> "E" [known,disputed]' in Path("out.dagitty").read_text()
+
+
+def test_tiers_on_the_command_line(pit):
+    assert ["F", "E"] in pit("data.csv", "--json", "--tier", "A,F", "--tier", "*")["known_edges"]
+    assert "--tier: no column is named 'Q'" in pit("data.csv", "--tier", "Q", status=2)
+
+
+def test_an_untested_edge_is_shown_as_such(pit, frame):
+    apart = {"E": frame.E.where(frame.index < 300), "F": frame.F.where(frame.index >= 300)}
+    frame.assign(**apart).to_csv("data.csv", index=False)
+    assert "E – F untested" in " ".join(pit("data.csv", "-o", "out.csv").split())
+    assert "E,F,false,,false,true,false,false" in Path("out.csv").read_text()
+    assert pit("data.csv", "--json")["untested"] == [["E", "F"]]
 
 
 TRUTHS = {
@@ -165,6 +233,9 @@ def test_bad_truth(pit, text, message):
         ("data.csv --encoding x", "unknown encoding"),
         ("data.csv --columns Z*", "no column is named 'Z*'"),
         ("absent.csv -o out.gif", ".graphml"),
+        ("data.csv -o g.dot --dag ./g.dot", "would both write"),
+        ("data.csv --knowledge absent.txt", "absent.txt: No such file"),
+        ("data.csv --rows 100", "only for a correlation or covariance matrix"),
         ("absent.csv -o absent/out.json", "cannot write"),
     ],
 )

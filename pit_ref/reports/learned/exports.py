@@ -9,11 +9,18 @@ from typing import Any
 
 from pit_ref.errors import require_choice
 from pit_ref.files import replacing
-from pit_ref.reports.learned.findings import Findings, ReportedEdge
+from pit_ref.reports.learned.findings import FLAGS, Findings
 from pit_ref.wording import shown
 
 VERSION = 1
 MAX_LISTED_PAIRS = 100_000  # Beyond it, JSON leaves out the pairs that the empty set separates.
+
+_DOT_LOOKS = {
+    "conflict": "style=dashed",
+    "untested": "style=dotted",
+    "known": "arrowhead=empty",
+    "disputed": "color=red",
+}
 
 
 def to_json(findings: Findings) -> str:
@@ -25,15 +32,21 @@ def to_json(findings: Findings) -> str:
         "nodes": result.nodes,
         "directed_edges": result.directed_edges,
         "undirected_edges": result.undirected_edges,
-        "conflicts": result.conflicts,
+        **{flag.listed_in: getattr(result, flag.listed_in) for flag in FLAGS.values()},
         "cut_short": result.cut_short,
         "notes": findings.notes,
         "settings": {"algorithm": result.algorithm, **result.settings},
         "columns": [
-            {"name": name, "type": "categorical" if k else "continuous", "levels": k or None}
-            for name, k in zip(table.names, table.levels, strict=True)
+            {
+                "name": name,
+                "type": "categorical" if k else "continuous",
+                "levels": k or None,
+                "ordered": is_ordered,
+            }
+            for name, k, is_ordered in zip(table.names, table.levels, table.ordered, strict=True)
         ],
         "set_aside": table.set_aside,
+        "knowledge": _knowledge(findings),
         "n_tests": result.n_tests,
         "n_distinct_tests": result.n_distinct_tests,
         "n_orientation_tests": result.n_orientation_tests,
@@ -44,6 +57,12 @@ def to_json(findings: Findings) -> str:
     }
     fields = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
     return "{\n" + ",\n".join(fields) + "\n}\n"
+
+
+def _knowledge(findings: Findings) -> dict[str, Any] | None:
+    if (knowledge := findings.knowledge) is None:
+        return None
+    return {part: getattr(knowledge, part) for part in ("tiers", "forbidden", "required")}
 
 
 def _comparison(findings: Findings) -> dict[str, Any] | None:
@@ -57,9 +76,10 @@ def _comparison(findings: Findings) -> dict[str, Any] | None:
 def to_csv(findings: Findings) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(ReportedEdge._fields)
-    for a, b, directed, p, conflict in findings.edges():
-        writer.writerow([_cell(a), _cell(b), str(directed).lower(), p, str(conflict).lower()])
+    writer.writerow(["source", "target", "directed", "largest_p", *FLAGS])
+    for a, b, directed, p, flags in findings.edges():
+        marks = (str(word in flags).lower() for word in FLAGS)
+        writer.writerow([_cell(a), _cell(b), str(directed).lower(), p, *marks])
     return text.getvalue()
 
 
@@ -74,12 +94,27 @@ def to_dot(findings: Findings) -> str:
         f"{_quoted(name)} [label={_quoted(name).replace('&', '&amp;')}]"
         for name in findings.result.nodes
     ]
-    for edge in findings.edges():
-        p = edge.largest_p
-        looks = ["dir=none"] * (not edge.directed) + ["style=dashed"] * edge.conflict
-        attributes = ", ".join(looks + [f'largest_p="{p!r}"'] * (p is not None))
-        lines.append(f"{_quoted(edge.source)} -> {_quoted(edge.target)} [{attributes}]")
-    return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
+    for a, b, directed, p, flags in findings.edges():
+        attributes = ["dir=none"] * (not directed) + [f'largest_p="{p!r}"'] * (p is not None)
+        attributes += [f"{word}=true, {_DOT_LOOKS[word]}" for word in flags]
+        lines.append(f"{_quoted(a)} -> {_quoted(b)} [{', '.join(attributes)}]")
+    notes = "".join(f"  // {shown(note)}\n" for note in findings.notes)
+    return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + notes + "}\n"
+
+
+def to_dagitty(findings: Findings) -> str:
+    lines = [_for_dagitty(name) for name in findings.result.nodes]
+    for a, b, directed, _, flags in findings.edges():
+        edge = f"{_for_dagitty(a)} {'->' if directed else '--'} {_for_dagitty(b)}"
+        lines.append(f"{edge} [{','.join(flags)}]" if flags else edge)
+    kind = "pdag" if findings.result.undirected_edges else "dag"
+    return f"{kind} {{\n" + "".join(f"{line}\n" for line in lines) + "}\n"
+
+
+def _for_dagitty(name: Any) -> str:
+    """It has no escape for a backslash, so a space keeps a last one from the closing quote."""
+    text = shown(name).replace('"', '\\"')
+    return f'"{text} "' if text.endswith("\\") else f'"{text}"'
 
 
 def _quoted(name: Any) -> str:
@@ -90,12 +125,13 @@ def to_graphml(findings: Findings) -> str:
     """An undirected edge stands as both arcs, since few programs read a mixed graph."""
     import networkx as nx
 
-    graph = nx.DiGraph()
+    graph = nx.DiGraph(notes="\n".join(map(shown, findings.notes)))
     graph.add_nodes_from(map(shown, findings.result.nodes))
-    for a, b, directed, p, conflict in findings.edges():
+    for a, b, directed, p, flags in findings.edges():
         arcs = [(shown(a), shown(b)), (shown(b), shown(a))][: 1 if directed else 2]
         evidence = {} if p is None else {"largest_p": p}
-        graph.add_edges_from(arcs, directed=directed, **evidence, conflict=conflict)
+        marks = {word: word in flags for word in FLAGS}
+        graph.add_edges_from(arcs, directed=directed, **evidence, **marks)
     return "\n".join(nx.generate_graphml(graph, named_key_ids=True)) + "\n"
 
 
@@ -104,6 +140,7 @@ TEXTS: dict[str, Callable[[Findings], str]] = {
     ".csv": to_csv,
     ".dot": to_dot,
     ".gv": to_dot,
+    ".dagitty": to_dagitty,
     ".graphml": to_graphml,
 }
 PICTURES = (".svg", ".png", ".pdf")

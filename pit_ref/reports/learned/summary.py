@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from pit_ref.reports.learned.findings import Findings
+from pit_ref.reports.learned.findings import FLAGS, Findings
 from pit_ref.wording import braced, counted, joined, shown, some
 
 WIDTH = 100
@@ -20,8 +20,8 @@ _WRAPPER = textwrap.TextWrapper(
 def summary(findings: Findings, full: bool = False) -> Iterator[str]:
     """Its lines. Unless `full`, long lists of columns and separating sets are cut."""
     yield from _settings(findings)
-    sections = (_columns(findings, full), _edges(findings, full), _removed(findings, full))
-    for section in (*sections, _comparison(findings, full), _notes(findings)):
+    sections = (_columns, _knowledge, _edges, _removed, _comparison)
+    for section in (*(each(findings, full) for each in sections), _notes(findings)):
         if (heading := next(section, None)) is not None:
             yield from ("", heading)
             yield from (f"  {line}" for line in section)
@@ -48,13 +48,35 @@ def _settings(findings: Findings) -> Iterator[str]:
     )
 
 
+def _knowledge(findings: Findings, full: bool) -> Iterator[str]:
+    if (knowledge := findings.knowledge) is None:
+        return
+    yield "Knowledge"
+    for number, tier in enumerate(knowledge.tiers, 1):
+        yield from _wrapped(f"tier {number}: {_listed(tier, full)}")
+    placed = {name for tier in knowledge.tiers for name in tier}
+    if placed and (free := [name for name in findings.result.nodes if name not in placed]):
+        yield from _wrapped(f"in no tier: {_listed(free, full)}")
+    for kind, arrows in (("forbidden", knowledge.forbidden), ("required", knowledge.required)):
+        if arrows:
+            yield from _wrapped(
+                f"{kind}: {_listed([joined(*pair, True) for pair in arrows], full)}"
+            )
+
+
 def _columns(findings: Findings, full: bool) -> Iterator[str]:
     table = findings.table
-    typed = list(zip(table.names, table.levels, strict=True))
     groups: dict[str, list[Any]] = {
-        "continuous": [name for name, levels in typed if not levels],
-        "categorical (levels)": [f"{name} ({levels})" for name, levels in typed if levels],
+        "continuous": [],
+        "ordered (levels)": [],
+        "categorical (levels)": [],
     }
+    for name, levels, is_ordered in zip(table.names, table.levels, table.ordered, strict=True):
+        if not levels:
+            groups["continuous"].append(name)
+        else:  # Two levels have no order to speak of.
+            kind = "ordered" if is_ordered and levels > 2 else "categorical"
+            groups[f"{kind} (levels)"].append(f"{name} ({levels})")
     yield "Columns (--categorical and --continuous change a type)"
     for kind, names in groups.items():
         if names:
@@ -72,11 +94,11 @@ def _edges(findings: Findings, full: bool) -> Iterator[str]:
         f"{len(result.undirected_edges):,} undirected, {counted(len(result.conflicts), 'conflict')}"
     )
     yield from _aligned(
-        (joined(a, b, directed), f"{_p_value(p):9}{'conflict' if conflict else ''}".rstrip())
-        for a, b, directed, p, conflict in edges
+        (joined(a, b, directed), f"{_p_value(p):9}{', '.join(flags)}")
+        for a, b, directed, p, flags in edges
     )
-    if result.conflicts:
-        yield "In a conflict, the tests disagree about the direction: do not rely on it."
+    used = {word for edge in edges for word in edge.flags}
+    yield from (f"{word}: {flag.meaning}" for word, flag in FLAGS.items() if word in used)
     linked = {name for edge in edges for name in edge[:2]}
     if alone := [name for name in result.nodes if name not in linked]:
         yield from _wrapped(f"Without edges: {_listed(alone, full)}")

@@ -177,7 +177,11 @@ def _word(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFKC", text).split())
     lower = text.lower().removesuffix(".")
     is_word = len(set(lower)) > 2 or lower == "no"
-    return lower if is_word and text in (text.upper(), text.title(), text.capitalize()) else text
+    return (
+        lower
+        if is_word and text in (text.lower(), text.upper(), text.title(), text.capitalize())
+        else text
+    )
 
 
 def _doubts(texts: list[str], categories: list[str]) -> list[str]:

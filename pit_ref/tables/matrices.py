@@ -85,11 +85,10 @@ def is_matrix(raw: RawTable, decimal: str | None = None) -> bool:
         return False
     try:
         names, matrix, is_labelled = _square(raw, Spelling.of((), decimal))
-        if not is_labelled:
-            _standardised(names, matrix)
+        # Without variance, a column would pass unchecked.
+        return is_labelled or np.isnan(_standardised(names, matrix).diagonal()).mean() < 0.5
     except InputError:
         return False
-    return True
 
 
 def _square(raw: RawTable, spelling: Spelling) -> tuple[list[Hashable], np.ndarray, bool]:
@@ -133,12 +132,13 @@ def _standardised(names: list[Hashable], matrix: np.ndarray) -> np.ndarray:
     variances = matrix.diagonal().copy()
     if np.isnan(variances).all():  # Printed correlations often leave the diagonal out.
         np.fill_diagonal(matrix, variances := np.ones(len(names)))
+    _refuse_any(names, np.isinf(matrix), "an infinite value")
+    _refuse_any(names, np.diag(np.isnan(variances) & ~np.isnan(matrix).all(axis=0)), "no value")
     if (negative := variances < 0).any():
         raise InputError(f"the matrix gives {names[negative.argmax()]!r} a negative variance")
     deviations = np.sqrt(np.where(variances > 0, variances, np.nan))
-    with np.errstate(invalid="ignore"):
-        matrix = matrix / deviations / deviations[:, None]
-        _refuse_any(names, np.abs(matrix - matrix.T) > ROUNDING, "two different values")
+    matrix = matrix / deviations / deviations[:, None]
+    _refuse_any(names, np.abs(matrix - matrix.T) > ROUNDING, "two different values")
     _refuse_any(names, np.abs(matrix) > 1 + ROUNDING, "a correlation beyond 1")
     return np.clip((matrix + matrix.T) / 2, -1, 1)
 

@@ -83,6 +83,8 @@ def test_a_matrix_is_not_taken_for_observations(matrix):
         ([[1, 0.5], [0.2, 1]], {}, "two different values for 0 and 1"),
         ([[1, 2], [2, 1]], {}, "a correlation beyond 1"),
         ([[1, 0], [0, -1]], {}, "gives 1 a negative variance"),
+        ([[None, 0.5], [0.5, 1]], {}, "no value for 0 and 0"),
+        ([[np.inf, 0.5], [0.5, 1]], {}, "infinite"),
         ([[1, None], [None, 1]], {}, "no value for 0 and 1"),
         ([[1, "0.5**"], [0.5, 1]], {}, "row 0, column 1: '0.5"),
         ([[1, 0.9, -0.9], [0.9, 1, 0.9], [-0.9, 0.9, 1]], {}, "not positive semidefinite"),

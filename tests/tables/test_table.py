@@ -46,6 +46,7 @@ def beside_noise(values, name="x", **options):
         (cycled("a", "NA", "?", "", "b", "*"), [0, -1, -1, -1, 1, -1]),
         (cycled("+", "-", "++"), [0, 2, 1]),
         (cycled("Yes", "yes ", "NO", "no", "YES."), [1, 1, 0, 0, 1]),
+        (cycled("male", "female", "male."), [1, 0, 1]),
         (cycled("AA", "Aa", "aa"), [0, 1, 2]),
         (pd.Categorical(cycled("NA", "EU", None), ["unused", "EU", "NA"]), [1, 0, -1]),
     ],

@@ -1,6 +1,7 @@
 """Discrete networks in the Bayesian Interchange Format."""
 
 import math
+import re
 from itertools import groupby, product
 from typing import Any, NamedTuple
 
@@ -21,13 +22,14 @@ network: "network" _name* "{" _PROPERTY* "}"
 variable: "variable" _name "{" _PROPERTY* "type" "discrete" "[" NUMBERS "]" "{" names "}" ";"? \
           _PROPERTY* "}"
 probability: "probability" "(" _name "|"? names ")" "{" (row | table | default | _PROPERTY)* "}"
-row: "(" names ")" NUMBERS ";"
+row: SETTING NUMBERS ";"
 table: "table" NUMBERS ";"
 default: "default" NUMBERS ";"
 names: (_name | COMMA)*
 _name: WORD | STRING
 
 COMMA: ","
+SETTING: /\((?:[^();"]|"[^"]*")*+\)/  // One token, for speed: most of a large file is rows.
 WORD: /(?:[^\s,;|(){}"\/]|\/(?![\/*]))+/
 NUMBERS: /(?:[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?+(?![-+.])[\s,]*)++/
 _PROPERTY: /property\b(?:[^;"]|"[^"]*")*+;/
@@ -54,7 +56,7 @@ def parse_bif(text: str) -> list[Variable]:
     states = {name: _states(*parts) for name, parts in declarations.items()}
     variables, room = {}, MAX_PROBABILITIES
     for name, (head, listed, *entries) in tables.items():
-        parents = _names(listed)
+        parents = _names(listed.children)
         for other in (name, *parents):
             if other not in states:
                 raise _error(head, f"{other!r} is not declared")
@@ -92,7 +94,7 @@ def _by_name(blocks: list[Any], kind: str) -> dict[str, list[Any]]:
 
 
 def _states(head: Any, count: Any, listed: Any) -> list[str]:
-    states = _names(listed, single=_numbers(count) == [1])
+    states = _names(listed.children, single=_numbers(count) == [1])
     if not states or _numbers(count) != [len(states)]:
         raise _error(
             count, f"{unquoted(head)!r} lists {counted(len(states), 'state')}, not {count}"
@@ -117,7 +119,7 @@ def _table(head: Any, width: int, axes: dict[str, list[str]], entries: list[Any]
             row = values[i::height]  # In a `table`, the variable's own state varies slowest.
             if min(row) < 0 or abs(sum(row) - 1) > ROUNDING:
                 raise _error(numbers, f"each row of {name!r} must sum to 1, and none be negative")
-            place = _row_number(setting[0], axes, numbers) if setting else i
+            place = _row_number(setting[0], axes) if setting else i
             if entry.data == "default":
                 default = row
             elif rows.setdefault(place, row) is not row:
@@ -128,24 +130,24 @@ def _table(head: Any, width: int, axes: dict[str, list[str]], entries: list[Any]
     return np.array([rows.get(i, default) for i in range(n_rows)])
 
 
-def _row_number(listed: Any, axes: dict[str, list[str]], where: Any) -> int:
-    setting, number = _names(listed, single=len(axes) == 1), 0
+def _row_number(token: Any, axes: dict[str, list[str]]) -> int:
+    words = re.findall(r'"[^"]*"|,|[^\s,()"]+', token)
+    setting, number = _names(words, single=len(axes) == 1), 0
     if len(setting) != len(axes):
-        raise _error(where, f"the row needs one state for each of ({', '.join(axes)})")
+        raise _error(token, f"the row needs one state for each of ({', '.join(axes)})")
     for state, (parent, states) in zip(setting, axes.items(), strict=True):
         if state not in states:
-            raise _error(where, f"{state!r} is not a state of {parent!r}")
+            raise _error(token, f"{state!r} is not a state of {parent!r}")
         number = number * len(states) + states.index(state)
     return number
 
 
-def _names(listed: Any, single: bool = False) -> list[str]:
+def _names(words: list[str], single: bool = False) -> list[str]:
     """Commas are optional. Where they are used, or one name is due, a name may have spaces."""
-    tokens = listed.children
-    if not single and all(token.type != "COMMA" for token in tokens):
-        return list(map(unquoted, tokens))
-    runs = groupby(tokens, lambda token: token.type == "COMMA")
-    return [" ".join(map(unquoted, words)) for is_comma, words in runs if not is_comma]
+    if not single and "," not in words:
+        return list(map(unquoted, words))
+    runs = groupby(words, lambda word: word == ",")
+    return [" ".join(map(unquoted, run)) for is_comma, run in runs if not is_comma]
 
 
 def _numbers(token: str) -> list[float]:

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Tree, UnexpectedCharacters, UnexpectedToken
 
 from pit_ref.errors import InputError
 
@@ -32,11 +32,11 @@ def parse(text: str, grammar: str) -> Tree:
         raise InputError(f"line {error.line}: expected {expected}, but found {found}") from None
 
 
-def unquoted(token: Token) -> str:
+def unquoted(word: str) -> str:
     r"""Within quotes, \" is a quote, \\ is a backslash, and \ at the end of a line continues it."""
-    if token.type != "STRING":
-        return str(token)
-    return re.sub(r'\\(["\\])|\\\n', r"\1", token[1:-1])
+    if not word.startswith('"'):
+        return str(word)
+    return re.sub(r'\\(["\\])|\\\n', r"\1", word[1:-1])
 
 
 @cache
@@ -50,6 +50,9 @@ def _described(parser: Lark, terminal: str) -> str:
     pattern = parser.get_terminal(terminal).pattern
     if pattern.type == "str":
         return repr(pattern.value)
-    return {"NUMBERS": "a number", "MARK": "an arrow", "_PROPERTY": "'property'"}.get(
-        terminal, "a name"
-    )
+    return {
+        "NUMBERS": "a number",
+        "SETTING": "a row such as (yes, no)",
+        "MARK": "an arrow",
+        "_PROPERTY": "'property'",
+    }.get(terminal, "a name")

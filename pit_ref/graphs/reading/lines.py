@@ -22,13 +22,14 @@ FORMATS = (
 _MARK = re.compile(r"\s((?:[o<]-+[o>]?|-+o|--+|[–—]))\s|(<[-–—]+>?|[-–—]+>|[→←↔])")
 # As on the command line: perhaps lone nodes, then a line like A>B, B>C but unlike age>65,risk
 _TYPED = re.compile(r"(\s*\w+\s*\n)*+\s*[\w.]+ *(>|<(?!-))(?!.*,[^,<>\n]+(,|\n|$))")
+_ENTRY = re.compile(r"[-+]?\d*[.,]?\d*(e[-+]?\d+)?|true|false", re.IGNORECASE)  # Or empty, or -
 _HEADERS = (("from", "to"), ("source", "target"), ("cause", "effect"), ("parent", "child"))
 
 
 def content_lines(text: str) -> Lines:
     """Without empty lines and comments."""
     lines = dict(enumerate(text.split("\n"), 1))
-    return {n: line for n, line in lines.items() if re.match(r"[\s,;]*+(?!#|//|```).", line)}
+    return {n: line for n, line in lines.items() if re.match(r"[\s,;]*+(?!#|//|```|sep=).", line)}
 
 
 def parse_tetrad(text: str) -> nx.DiGraph:
@@ -74,9 +75,8 @@ def parse_lines(text: str) -> nx.DiGraph:
         return parse_dag("\n".join(lines.get(n + 1, "") for n in range(max(lines))))
     has_marks = any(_MARK.search(line) for line in lines.values())
     rows = _rows(lines)
-    if (dag := _from_matrix(rows)) is not None:
-        return dag
-    if (dag := _from_columns(rows)) is not None:
+    # Columns come first, since edges between numbered nodes could pass for a matrix.
+    if (dag := _from_columns(rows)) is not None or (dag := _from_matrix(rows)) is not None:
         return dag
     dag = nx.DiGraph()
     for number, line in lines.items():
@@ -139,6 +139,8 @@ def _from_columns(rows: Rows) -> nx.DiGraph | None:
     if (first := next(found, None)) is None:
         return None
     start, header, ends = first
+    if {cells[0].lower() for n, cells in rows.items() if n > start} >= {*ends} and not header[0]:
+        return None  # A matrix, with nodes of those names
     dag = nx.DiGraph()
     for number, cells in rows.items():
         if number > start:
@@ -162,31 +164,32 @@ def _unguarded(cell: str) -> str:
 
 def _from_matrix(rows: Rows) -> nx.DiGraph | None:
     """A header of names, and a row for each. A number other than 0 is an arrow from its row."""
-    header, *body = map(_trimmed, rows.values())
+    start = next((number for number, cells in rows.items() if len(_trimmed(cells)) > 1), 0)
+    body = {number: cells for number, cells in rows.items() if number > start}
+    header = _trimmed(rows.get(start, []))
     names, width = header[-len(body) :], len(body)
     if len(header) - width not in (0, 1) or width < 2 + all(map(str.isdecimal, names)):
         return None
-    try:
-        arrows = [[_is_arrow(cell) for cell in cells[-width:]] for cells in body]
-    except ValueError:
-        return None
-    causes = [cells[0] if len(cells) > width else v for cells, v in zip(body, names, strict=True)]
-    if set(causes).isdisjoint(names):  # The rows are only numbered.
+    has_labels = all(len(cells) > width and cells[0] for cells in body.values())
+    causes = [cells[0] for cells in body.values()]
+    if not has_labels or sorted(causes) != sorted(names):
+        if not all(
+            _ENTRY.fullmatch(cell) for cells in body.values() for cell in cells[has_labels:]
+        ):
+            return None  # Pairs of names
+        if has_labels and not all(map(str.isdecimal, causes)):
+            raise InputError("the rows and the columns of a matrix must have the same names")
         causes = names
-    if sorted(causes) != sorted(set(names)):
-        raise InputError("the rows and the columns of a matrix must have the same names, once each")
-    dag = nx.DiGraph()
-    dag.add_nodes_from(names)
-    for number, a, row in zip(list(rows)[1:], causes, arrows, strict=True):
-        if not width <= len(_trimmed(rows[number])) <= width + 1:
+    if len(set(names)) < width:
+        raise InputError(f"line {start} has a name twice, or none. The formats are {FORMATS}")
+    dag = nx.empty_graph(names, nx.DiGraph)
+    for a, (number, cells) in zip(causes, body.items(), strict=True):
+        entries, spare = cells[has_labels:][:width], cells[has_labels + width :]
+        if len(entries) < width or any(spare) or not all(map(_ENTRY.fullmatch, entries)):
             raise InputError(f"line {number} needs a number for each of the {width} names")
-        for b in (name for name, is_arrow in zip(names, row, strict=True) if is_arrow):
-            if dag.has_edge(b, a):
-                raise not_directed(a, b, f"line {number}")
-            dag.add_edge(a, b)
+        for b, entry in zip(names, entries, strict=True):
+            if re.match(r"[^eE]*[1-9]|true", entry, re.IGNORECASE):  # Anything but zero
+                if dag.has_edge(b, a):
+                    raise not_directed(a, b, f"line {number}")
+                dag.add_edge(a, b)
     return dag
-
-
-def _is_arrow(cell: str) -> bool:
-    word = cell.lower()
-    return word == "true" if word in ("true", "false") else float(word.replace(",", ".")) != 0

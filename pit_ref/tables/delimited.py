@@ -192,7 +192,8 @@ def _require_real_names(names: list[str], columns: list[RawColumn], at: int) -> 
         and name in map(str.strip, column.labels)
         and not name.isdecimal()
     ]
-    if 2 * len(recurring) > len(names):
+    identifiers = sum(isinstance(c, Labelled) and len(c.labels) == len(c.codes) for c in columns)
+    if 2 * len(recurring) > len(names) - identifiers > 0:
         raise InputError(
             f"the names in row {at}, such as {recurring[0]!r}, recur as values: remove a repeated "
             f"header, or use --header 0 if the file has no names, or --header {at} if all is well"

@@ -15,6 +15,8 @@ SPACES = " "  # As a separator: any run of spaces and tabs
 SEPARATORS = ("\t", ";", "|", ",")  # A tie goes to the first: commas are often decimal marks.
 SAMPLE_ROWS = 200
 
+_YEAR = re.compile(r"(19|20)\d\d")
+
 Row = list[str]
 
 
@@ -114,9 +116,11 @@ def _is_header(first: Row, body: list[Row], at: int) -> bool:
     """Whether the first row holds names, not values like those below it. A doubt is refused."""
     named = [name for name in first if name]
     positions = [str(i) for i in range(len(named) + 1)]
-    if named in (positions[:-1], positions[1:]):
+    columns = list(zip(*(row for row in body if len(row) == len(first)), strict=True))
+    recurs = bool(columns) and all(top in below for top, below in zip(first, columns, strict=True))
+    if named in (positions[:-1], positions[1:]) and not recurs:  # As pandas numbers columns
         return True
-    votes = Counter(map(_vote, first, zip(*(r for r in body if len(r) == len(first)), strict=True)))
+    votes = Counter(map(_vote, first, columns))
     if not votes["name"] and votes["number"] and votes["category"] > votes["stranger"]:
         return False
     is_doubtful = not votes["name"] and votes["number"] >= max(votes["stranger"], 1)
@@ -130,10 +134,16 @@ def _is_header(first: Row, body: list[Row], at: int) -> bool:
 
 
 def _vote(top: str, below: tuple[str, ...]) -> str:
-    """What a cell of the first row is, to judge by its column."""
+    """What a cell of the first row is, to judge by its column.
+
+    Above numbers or dates, it is another "number" or a "name". Above categories, it is one
+    "category" of them or a "stranger", which may be a name or a rare category.
+    """
     values = [cell for cell in below if not _is_gap(cell)]
     if not values or _is_gap(top):
         return "category" if top and top in below else "unknown"
+    if _YEAR.fullmatch(top) and not any(map(_YEAR.fullmatch, values)):
+        return "unknown"  # A likely name, and a possible value
     for is_alike in (is_finite_number, is_date):
         if all(map(is_alike, values[:10])):
             return "number" if is_alike(top) else "name"

@@ -27,7 +27,7 @@ def raw_table(data: Any) -> RawTable:
     if hasattr(data, "get_columns"):  # Polars
         require_size(*data.shape)
         return RawTable(data.columns, list(map(_from_polars, data.get_columns())), len(data))
-    if hasattr(data, "schema") and hasattr(data, "__arrow_c_stream__"):
+    if hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema"):
         return _from_arrow_table(data)
     if isinstance(data, np.ndarray) and data.dtype.names:
         data = {name: data[name] for name in data.dtype.names}

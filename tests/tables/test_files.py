@@ -146,6 +146,7 @@ def test_a_first_row_of_values_is_not_lost(read, columns):
 
 def test_one_number_among_names_is_a_name(read):
     assert read(CLEAN.replace("income", "2019")).names == ("weight", "2019", "dose", "pain")
+    assert read(FRAME[["pain", "weight"]].to_csv(index=False, header=["p", 2019])).n_rows == 300
 
 
 @pytest.mark.parametrize("ordered", [False, True])
@@ -211,6 +212,8 @@ BAD = {
     "use --header 0 if the file has no": "39, Rare, Other one\n"
     + "".join(f"{i}, Usual, name {i}\n" for i in range(30)),
     "such as 'kg', above numbers": with_line("kg,EUR,mg,", 2),
+    "if these are its names": "0,1\n1,0\n0,0\n1,1\n" * 20,
+    "such as 'f', recur": "".join(f"p{i},{'fm'[i % 2]}\n" for i in range(40)),
     "recur as values": "a,x\nb,y\n" * 20,
     "this is JSON": FRAME.to_json(orient="records"),
     "cannot be read": SAME["gzip"][:-20],

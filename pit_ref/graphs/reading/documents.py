@@ -7,7 +7,7 @@ import networkx as nx
 
 from pit_ref.errors import InputError
 from pit_ref.graphs.dag import Dag
-from pit_ref.graphs.reading.arrows import labelled, not_directed
+from pit_ref.graphs.reading.notation import labelled, not_directed
 
 
 def parse_json(text: str) -> nx.DiGraph:

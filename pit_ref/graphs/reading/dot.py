@@ -5,8 +5,8 @@ from typing import Any
 
 import networkx as nx
 
-from pit_ref.graphs.reading.arrows import directed, labelled
 from pit_ref.graphs.reading.grammar import parse, unquoted
+from pit_ref.graphs.reading.notation import directed, labelled
 
 _GRAMMAR = r"""
 start: "strict"i? ("digraph"i | "graph"i | "dag" | "pdag" | "mag" | "pag") _name? group

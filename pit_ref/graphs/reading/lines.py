@@ -7,7 +7,7 @@ from collections import Counter
 import networkx as nx
 
 from pit_ref.errors import InputError
-from pit_ref.graphs.reading.arrows import directed, not_directed
+from pit_ref.graphs.reading.notation import directed, not_directed
 from pit_ref.graphs.reading.typed import parse_dag
 
 Lines = dict[int, str]  # By number
@@ -22,7 +22,8 @@ FORMATS = (
 _MARK = re.compile(r"\s((?:[o<]-+[o>]?|-+o|--+|[–—]))\s|(<[-–—]+>?|[-–—]+>|[→←↔])")
 # As on the command line: perhaps lone nodes, then a line like A>B, B>C but unlike age>65,risk
 _TYPED = re.compile(r"(\s*\w+\s*\n)*+\s*[\w.]+ *(>|<(?!-))(?!.*,[^,<>\n]+(,|\n|$))")
-_ENTRY = re.compile(r"[-+]?\d*[.,]?\d*(e[-+]?\d+)?|true|false", re.IGNORECASE)  # Or empty, or -
+# Of a matrix. An empty cell and a dash match too, and count as zero.
+_ENTRY = re.compile(r"[-+]?\d*+[.,]?\d*+(e[-+]?\d+)?|true|false", re.IGNORECASE)
 _HEADERS = (("from", "to"), ("source", "target"), ("cause", "effect"), ("parent", "child"))
 
 

@@ -8,7 +8,7 @@ import networkx as nx
 
 from pit_ref.errors import InputError
 from pit_ref.graphs.dag import Dag
-from pit_ref.graphs.reading.arrows import BACKWARD, FORWARD, directed
+from pit_ref.graphs.reading.notation import BACKWARD, FORWARD, directed
 from pit_ref.wording import shown
 
 _QUOTED = r"""(?:"[^"]+"|'[^']+')"""

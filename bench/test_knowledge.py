@@ -2,6 +2,7 @@
 
 import networkx as nx
 import numpy as np
+import pytest
 
 import pit_ref
 from pit_ref.experiments.networks import load_network
@@ -16,15 +17,16 @@ def tiers_of(dag, count):
     return [cut.tolist() for cut in np.array_split(order, min(count, len(order)))]
 
 
-def test_tiers_save_questions():
-    print("\nDistinct questions with 1, 2 and 4 tiers, and with one for each node")
+@pytest.mark.parametrize("algorithm", ["pit-stable", "pit", "pc-stable"])
+def test_tiers_save_questions(algorithm):
+    print(f"\n{algorithm}: distinct questions with 1, 2 and 4 tiers, and with one for each node")
     counts = []
     for name in NETWORKS:
         dag = load_network(name).dag
         row = []
         for n_tiers in (1, 2, 4, len(dag)):
             knowledge = pit_ref.Knowledge(tiers_of(dag, n_tiers))
-            result = pit_ref.learn(pit_ref.Oracle(dag), knowledge=knowledge)
+            result = pit_ref.learn(pit_ref.Oracle(dag), algorithm, knowledge=knowledge)
             assert set(result.directed_edges) <= set(dag.edges)
             assert len(result.directed_edges + result.undirected_edges) == len(dag.edges)
             row.append(result.n_distinct_tests)

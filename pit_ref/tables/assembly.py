@@ -9,7 +9,7 @@ from pit_ref.errors import InputError
 from pit_ref.tables.counts import labels_rows, likely_counts, repeated, repeats_in
 from pit_ref.tables.frames import raw_table
 from pit_ref.tables.inference import CATEGORICAL, CONTINUOUS, TypedColumn, infer
-from pit_ref.tables.matrices import is_matrix
+from pit_ref.tables.matrices import Correlations, is_matrix
 from pit_ref.tables.raw import MAX_LEVELS, BadCell, RawColumn, RawTable, Unusable
 from pit_ref.tables.selection import Names, as_list, known, require_shape, selected
 from pit_ref.tables.spelling import Spelling
@@ -47,6 +47,8 @@ def as_table(
         if categorical or continuous or columns or drop or missing or decimal or counts is not None:
             raise InputError("a Table has its columns and types already")
         return data
+    if isinstance(data, Correlations):
+        raise InputError("this method needs rows of observations, which a matrix cannot replace")
     raw = raw_table(data)
     require_shape(raw)
     spelling = Spelling.of(as_list(missing), decimal)

@@ -160,10 +160,9 @@ def _check_outputs(arguments: Namespace) -> None:
                     raise InputError(f"will not write {path}: it is the input")
         format_of(path)
         require_writable(path)
-    for path in {path.resolve() for path in arguments.output} & {
-        p.resolve() for p in arguments.dag
-    }:
-        raise InputError(f"-o and --dag would both write {path}")
+    outputs = {path.resolve() for path in arguments.output}
+    if shared := [path for path in arguments.dag if path.resolve() in outputs]:
+        raise InputError(f"-o and --dag would both write {shared[0]}")
 
 
 def _learn(arguments: Namespace) -> "Findings":

@@ -66,6 +66,7 @@ def test_each_format_gives_the_same_dag(read, form):
         ("age>65,blood pressure", ("age>65", "blood pressure")),
         ("blood pressure -> Größe", ("blood pressure", "Größe")),
         ('"a, b" -> c', ("a, b", "c")),
+        ("cause -> effect", ("cause", "effect")),
         ("network,graph", ("network", "graph")),
         ('digraph { "say \\"x\\"" -> nodes }', ('say "x"', "nodes")),
     ],
@@ -81,6 +82,7 @@ def test_a_name_stays_whole(read, text, edge):
         ("A -> B\nB -- C", "line 2 is not a directed edge, between 'B' and 'C'"),
         ("A -> B\n\nB o-> C", "line 3 is not a directed edge"),
         ("A -> B, C", "line 1 needs one name at each end"),
+        ("A => B -> C", "line 1 needs one name at each end"),
         ("A ->", "line 1 needs one name at each end"),
         ("A>B\n# x\nB>>C", "at line 3"),
         ("A => B", "line 1 is not an edge.*The formats are"),
@@ -111,6 +113,13 @@ def test_a_fault_is_named(read, text, cause):
 def test_a_typed_sign_does_not_become_part_of_a_name(text):
     with pytest.raises(InputError, match="write edges as in"):
         parse_dag(text)
+
+
+def test_an_edge_that_looks_like_a_header_loses_none_above_it(read):
+    assert list(read("genes,parent\nparent,child").edges) == [
+        ("genes", "parent"),
+        ("parent", "child"),
+    ]
 
 
 def test_typed_names_may_have_units_and_signs():

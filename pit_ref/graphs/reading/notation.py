@@ -1,4 +1,4 @@
-"""What the formats for graphs have in common: marks between names, and nodes with labels."""
+"""What the formats for graphs have in common: comments, marks between names, and labels."""
 
 import re
 from typing import Any
@@ -8,6 +8,19 @@ import networkx as nx
 from pit_ref.errors import InputError
 
 FORWARD, BACKWARD = r"[-–—]*>|→", r"<[-–—]*|←"
+
+FORMATS = (
+    "an edge list (A,B or A -> B), an adjacency matrix with names, JSON, DOT, dagitty, GraphML, "
+    "GML, BIF, a bnlearn model string and Tetrad's text"
+)
+
+Lines = dict[int, str]  # By number
+
+
+def content_lines(text: str) -> Lines:
+    """Without empty lines and comments."""
+    lines = dict(enumerate(text.split("\n"), 1))
+    return {n: line for n, line in lines.items() if re.match(r"[\s,;]*+(?!#|//|```|sep=).", line)}
 
 
 def directed(a: Any, mark: str, b: Any, place: str) -> tuple[Any, Any]:

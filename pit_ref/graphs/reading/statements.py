@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pit_ref.errors import InputError
-from pit_ref.graphs.reading.lines import Lines, content_lines
-from pit_ref.graphs.reading.notation import BACKWARD, FORWARD
+from pit_ref.graphs.reading.notation import BACKWARD, FORWARD, Lines, content_lines
 
 _TETRAD_SECTIONS = {
     "/knowledge": "",

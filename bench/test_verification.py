@@ -6,7 +6,7 @@ import pytest
 
 from pit_ref import Oracle
 from pit_ref.algorithms.rules import ALGORITHMS
-from pit_ref.checking.peers import load_peer
+from pit_ref.checking.targets import load_target
 from pit_ref.graphs.classes import orders, shapes
 from pit_ref.harness.sweep import sweep
 
@@ -37,7 +37,7 @@ def sample():
 def test_sweep_of_6_nodes(ratio, sample, algorithm):
     pytest.importorskip("causallearn")
     oracles, classes = sample
-    causal_learn, _ = load_peer("causal-learn")
+    causal_learn, _ = load_target("causal-learn", 60)
 
     def peer():
         for oracle in oracles:

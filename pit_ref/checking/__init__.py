@@ -1,1 +1,1 @@
-"""The gate for anyone's learner: a black box, held to an exact oracle."""
+"""The gate for anyone's code: a black box, held to the truth on one DAG after another."""

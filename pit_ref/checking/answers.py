@@ -1,35 +1,32 @@
 """The `independent` that a learner is given: exact, strict about its arguments, and counted."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from time import monotonic
 from typing import NoReturn
 
-from pit_ref.checking.case import Case, Fault
+from pit_ref.checking import heartbeat
+from pit_ref.checking.problem import Fault, Problem
 from pit_ref.graphs.dseparation import d_connected
 from pit_ref.sets import NodeSet, first, node_set
 
-Question = tuple[NodeSet, NodeSet]  # The pair, and the conditioning set
-
-
-class OutOfTime(BaseException):
-    """Ends a run that is too costly to finish. `except Exception` does not swallow it."""
-
 
 class Answers:
-    """Most of the budget is spent in here, so the common path avoids calls."""
+    """After the deadline every new question is answered "independent", which soon ends a search.
 
-    def __init__(self, case: Case, deadline: float, pulse: Callable[[], None]) -> None:
-        """`pulse` is called now and then for as long as new questions arrive."""
-        self.case = case
-        self.told: dict[Question, bool] = {}
+    An exception would end it sooner, but could leave a pipe to another process in mid-sentence.
+    """
+
+    def __init__(self, problem: Problem, deadline: float) -> None:
+        self.problem = problem
+        self.told: dict[tuple[NodeSet, NodeSet], bool] = {}  # By the pair and the conditioning set
         self.calls = 0
-        self.out_of_time = False
+        self.overdue = False
         self.fault: Fault | None = None  # Kept, since the learner may swallow the exception
-        self._deadline, self._pulse, self._next_pulse = deadline, pulse, 0.0
-        self._bit = {name: 1 << v for v, name in enumerate(case.names)}
-        self._adjacent = {1 << a | 1 << b for a, b in case.dag.edges}
+        self._deadline, self._next_beat = deadline, 0.0
+        self._bit = {name: 1 << v for v, name in enumerate(problem.names)}
+        self._adjacent = {1 << a | 1 << b for a, b in problem.dag.edges}
         self._connected: dict[tuple[NodeSet, NodeSet], NodeSet] = {}
-        self._lies = {(self._set((x, y)), self._set(given)) for x, y, given in case.lies}
+        self._lies = {(node_set(lie[:2]), node_set(lie[2:])) for lie in problem.nodes_of("lie")}
 
     def independent(self, x: Hashable, y: Hashable, given: Iterable[Hashable] = ()) -> bool:
         self.calls += 1
@@ -48,8 +45,8 @@ class Answers:
                 self._refuse(x, y, given, "a node is tested against itself")
             if pair & observed:
                 self._refuse(x, y, given, "a tested node is in the conditioning set")
-            if monotonic() > self._next_pulse:
-                self._mind_the_time()
+            if monotonic() > self._next_beat and self._is_overdue():
+                return True
             answer = pair not in self._adjacent and self._separated(bit[x], bit[y], observed)
             if self._lies and (pair, observed) in self._lies:
                 answer = not answer
@@ -69,19 +66,17 @@ class Answers:
         if (y, given) in self._connected:  # One walk from a node answers for all the others.
             x, y = y, x
         elif (x, given) not in self._connected:
-            dag = self.case.dag
+            dag = self.problem.dag
             self._connected[x, given] = d_connected(dag.parents, dag.children, first(x), given)
         return not self._connected[x, given] & y
 
-    def _mind_the_time(self) -> None:
+    def _is_overdue(self) -> bool:
         if monotonic() > self._deadline:
-            self.out_of_time = True
-            raise OutOfTime
-        self._pulse()
-        self._next_pulse = monotonic() + 0.005
-
-    def _set(self, names: Iterable[Hashable]) -> NodeSet:
-        return sum(self._bit[name] for name in names)
+            self.overdue = heartbeat.current.overdue = True
+        else:
+            heartbeat.current.beats += 1
+            self._next_beat = monotonic() + 0.005
+        return self.overdue
 
     def _refuse(self, x: object, y: object, given: object, reason: str) -> NoReturn:
         detail = f"independent({x!r}, {y!r}, {given!r}): {reason}"

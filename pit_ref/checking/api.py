@@ -1,67 +1,102 @@
-"""`check`: any learner against an exact oracle, within a budget."""
+"""`check`: anyone's code against the truth, within a budget."""
 
+import contextlib
 import math
 import os
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
 import networkx as nx
+import psutil
 
-from pit_ref.checking.budget import Search
-from pit_ref.checking.case import Case, Learner, Outcome
-from pit_ref.checking.faults import expected_arcs
+from pit_ref.checking.answers import Answers
+from pit_ref.checking.budget import Schedule
+from pit_ref.checking.command import CommandLine
+from pit_ref.checking.diagnosis import diagnosed
 from pit_ref.checking.interpreter import call_with_hash_seed
 from pit_ref.checking.names import NAMINGS
-from pit_ref.checking.reduction import Reduction
+from pit_ref.checking.peers import LIBRARIES
+from pit_ref.checking.problem import Problem, Unfit
 from pit_ref.checking.report import Report
-from pit_ref.checking.reproduction import note_on_names, unsteadiness
 from pit_ref.checking.sandbox import Sandbox
 from pit_ref.checking.streams import all_streams
-from pit_ref.checking.targets import load_target
+from pit_ref.checking.survey import Survey
+from pit_ref.checking.targets import NotOffered, Target, is_program, label_of, load_routine
+from pit_ref.checking.tasks import TASKS, Task
 from pit_ref.checking.trial import Trial
 from pit_ref.errors import InputError, require_choice
 from pit_ref.graphs.dag import Dag
-from pit_ref.learning.catalogue import algorithm_named
 
 HASH_SEEDS = 2**32
+SPOILT = (
+    "The search ended early. After a slow run was cut short, even a new process failed on a DAG "
+    "that had passed, so the code relies on something that the check cannot restart."
+)
 
 
 @dataclass(frozen=True)
-class Options:
+class Terms:
+    """The arguments of `check`, validated and with their defaults filled in."""
+
+    task: str
     seconds: float
     seed: int
     names: str
     order_independent: str | None
-    reference: str | Learner | None
-    own_cases: list[Case]
+    reference: Target | None
+    own_problems: list[Problem]
     patience: float
+    keep_going: bool
+    fork: bool
 
 
 def check(
-    learner: Learner | str,
+    learner: Target | None = None,
     *,
+    task: str = "pc",
+    command: str | None = None,
     seconds: float = 30,
     seed: int = 0,
     names: str = "any",
     order_independent: bool | str = False,
-    no_more_tests_than: Learner | str | None = None,
+    no_more_tests_than: Target | None = None,
     dags: Iterable[nx.DiGraph] = (),
     patience: float | None = None,
-) -> Report:
-    """Look for a DAG on which `learner(nodes, independent)` does not return the CPDAG.
+    keep_going: bool | None = None,
+) -> Any:
+    """Look for a DAG on which the code is wrong. Returns a `Report`, or a `Survey` for "all".
 
-    learner: a function, or a target as for `pit check`, which is loaded in a new interpreter.
-    seconds: the budget of the search. Shrinking a failure, or confirming a hang, comes on top.
-    names: the node names to use: "any", "integers", "text", or "positions" for 0..n-1 in order.
+    learner: a function, an algorithm, or a target's name as for `pit check`.
+    task: what the function takes and must return; or "all", for each task that the target offers.
+        "pc": `f(nodes, independent)`, the CPDAG.
+        "knowledge": `f(nodes, independent, knowledge)`, the arrows of each fitting DAG.
+        "data": `f(frame)`, the CPDAG.
+        "cpdag": `f(dag)`, its CPDAG.
+        "extension": `f(cpdag)`, a DAG of that class.
+        "d-separation": `f(dag, x, y, given)`, a bool.
+    command: in place of the learner, a program that speaks the protocol of docs/check.md.
+    seconds: the budget of each task's search. Shrinking a failure, or confirming a hang, is extra.
+    names: "any", "integers", "text", "words" of ASCII letters, or "positions" for 0..n-1 in order.
     order_independent: also require the same "graph" (or True), or the same "skeleton", in every
         node order when the test lies.
     no_more_tests_than: also require no more tests than this algorithm or learner makes.
     dags: DAGs to try first, under their own names and in their own node order.
-    patience: how long the learner may go without returning or asking something new; 5 to 10 s,
+    patience: how long the code may go without returning or asking something new; 5 to 10 s,
         according to the budget, by default.
+    keep_going: look for other kinds of fault after the first. Names and commands do by default.
+
+    >>> report = check(lambda dag: dag, task="cpdag")
+    >>> report.verdict, report.fault.detail
+    ('refuted', '0 → 1 should be undirected')
     """
+    if (learner is None) == (command is None):
+        raise InputError("give either a target or a command")
+    target: Any = learner if command is None else CommandLine(command)
+    require_choice("task", task, [*TASKS, "all"])
     _require_seconds("seconds", seconds)
     patience = min(max(seconds / 3, 5), 10) if patience is None else patience
     _require_seconds("patience", patience)
@@ -71,20 +106,33 @@ def check(
     invariant = "graph" if order_independent is True else order_independent or None
     if invariant:
         require_choice("kind of order independence", invariant, ("graph", "skeleton"))
-    if not (no_more_tests_than is None or callable(no_more_tests_than)):
-        algorithm_named(no_more_tests_than)
-    own = [Case(Dag.from_networkx(dag), tuple(dag)) for dag in dags]
-    options = Options(seconds, int(seed), names, invariant, no_more_tests_than, own, patience)
+    dags = list(dags)
+    if task != "pc" and (invariant or no_more_tests_than is not None):
+        raise InputError("order independence and the number of tests are checked in the task pc")
+    if task == "all" and dags:
+        raise InputError("given DAGs are tried on one task, not on all")
 
-    if callable(learner):
-        return _check(learner, getattr(learner, "__name__", type(learner).__name__), options)
-    if not isinstance(learner, str):
-        raise InputError(f"the learner must be a function or a name, not {type(learner).__name__}")
-    if callable(no_more_tests_than):
-        raise InputError("with a named learner, the reference must be an algorithm's name")
+    is_named = isinstance(target, str | CommandLine)
+    can_be_pickled = is_named and isinstance(no_more_tests_than, str | None)
+    if not (can_be_pickled or hasattr(os, "fork")):
+        raise InputError('this system has no fork, so name the function, as "module:function"')
+    terms = Terms(
+        task,
+        seconds,
+        int(seed),
+        "words" if is_program(target) else names,
+        invariant,
+        no_more_tests_than,
+        [_own_problem(TASKS[task], dag) for dag in dags],
+        patience,
+        is_named if keep_going is None else keep_going,
+        hasattr(os, "fork"),
+    )
+    if not can_be_pickled:
+        return _check_tasks(target, terms)
     hash_seed = _hash_seed()
-    hash_seed = options.seed % HASH_SEEDS if hash_seed is None else hash_seed
-    return call_with_hash_seed(hash_seed, _check_target, learner, options)
+    hash_seed = terms.seed % HASH_SEEDS if hash_seed is None else hash_seed
+    return call_with_hash_seed(hash_seed, _check_tasks, target, terms)
 
 
 def _require_seconds(name: str, value: Any) -> None:
@@ -97,56 +145,74 @@ def _hash_seed() -> int | None:
     return int(setting) if setting.isdecimal() else None
 
 
-def _check_target(target: str, options: Options) -> Report:
-    return _check(*load_target(target, 6 * options.patience), options)
-
-
-def _check(learner: Learner, label: str, options: Options) -> Report:
-    sandbox = Sandbox(Trial(learner, options.order_independent, options.reference))
-    streams = all_streams(options.seed, NAMINGS[options.names], bool(options.order_independent))
-    search = Search(sandbox, streams, options.seconds, options.patience)
+def _own_problem(task: Task, graph: nx.DiGraph) -> Problem:
+    dag, index = Dag.from_networkx(graph), {name: v for v, name in enumerate(graph)}
     try:
-        failure = search.run(options.own_cases)
-        verdict = "refuted" if failure else "holds" if search.covered_enough else "inconclusive"
-        settings = options.seed, options.seconds, _hash_seed()
-        printed = sandbox.printed.decode(errors="replace")
-        report = Report(label, verdict, search.coverage, *settings, printed)
-        return _with_failure(report, sandbox, *failure, options) if failure else report
+        problem = Problem(dag, tuple(graph), task.read_extras(graph.graph, index))
+    except (KeyError, TypeError, ValueError) as error:
+        reason = f"{error} is unknown or missing" if isinstance(error, KeyError) else error
+        raise InputError(f"a given DAG is no problem for the task {task.name}: {reason}") from None
+    try:
+        if dag.n < task.fewest_nodes:
+            raise Unfit("it has too few nodes")
+        task.truth(problem)
+        task.arguments(problem, Answers(problem, 0))
+    except Unfit as error:
+        raise InputError(f"a given DAG cannot be tried: {str(error) or task.why_skipped}") from None
+    return problem
+
+
+def _check_tasks(target: Target, terms: Terms) -> Report | Survey:
+    label = label_of(target)
+    if terms.reference is not None:
+        label_of(terms.reference)
+    if terms.task != "all":
+        return _check(target, label, TASKS[terms.task], terms)
+    reports = []
+    for task in TASKS.values():
+        with contextlib.suppress(NotOffered):
+            reports.append(_check(target, label, task, terms))
+    if not reports:
+        raise InputError(f"{label} offers none of the tasks {', '.join(TASKS)}")
+    return Survey(reports)
+
+
+def _check(target: Target, label: str, task: Task, terms: Terms) -> Report:
+    if is_program(target):  # Many languages, and bnlearn, treat a lone column as a special case.
+        task = copy(task)
+        task.fewest_nodes = 2
+    # A function may talk to a process that its caller started. The check cannot restart that one,
+    # so it gives such a function far longer to finish what it is saying.
+    may_share = callable(target) and psutil.Process().children()
+    grace = 6 * terms.patience if may_share else 0.25
+    sandbox = Sandbox(partial(_load_trial, target, task.name, terms), terms.fork, grace)
+    namings = NAMINGS[terms.names]
+    streams = all_streams(task, terms.seed, namings, bool(terms.order_independent))
+    schedule = Schedule(sandbox, task, streams, terms.seconds, terms.patience)
+    settings = terms.seed, terms.seconds, _hash_seed()
+    blank = Report(label, task.name, "inconclusive", schedule.coverage, *settings)
+    library = target.lower() if isinstance(target, str) and target.lower() in LIBRARIES else None
+    findings = []
+    try:
+        for failure in schedule.failures(terms.own_problems):
+            finding: Any = diagnosed(blank, schedule, failure, namings, library)
+            findings.append(finding)
+            schedule.reported.add(finding.fault.kind)
+            if not terms.keep_going or finding.fault.kind == "nondeterminism":
+                break
     finally:
         sandbox.stop()
-
-
-def _with_failure(
-    report: Report, sandbox: Sandbox, case: Case, outcome: Outcome, options: Options
-) -> Report:
-    namings = NAMINGS[options.names]
-    reduction = Reduction(sandbox, case, outcome, namings)
-    reduction.run(max(options.seconds / 4, 3))
-    case, outcome = reduction.case, reduction.outcome
-    notes = [] if reduction.finished else ["Shrinking ran out of time: a smaller DAG may fail too."]
-
-    fault = outcome.fault
-    if outcome.status == "wrong":
-        if unsteady := unsteadiness(sandbox, case, outcome):
-            fault = unsteady
-        elif not case.other_order and (note := note_on_names(sandbox, case, namings)):
-            notes.append(note)
-    if report.hash_seed is None and notes and not all(isinstance(v, int) for v in case.names):
-        notes.append(
-            "Text hashes differently in each process. If the failure does not recur, set "
-            "PYTHONHASHSEED and check again."
-        )
-
-    def named(arcs: Any) -> nx.DiGraph:
-        return Dag(arcs).to_networkx(case.names)
-
+    if findings:
+        return replace(findings[0], further=findings[1:])
+    verdict = "holds" if schedule.covered_enough else "inconclusive"
     return replace(
-        report,
-        fault=fault,
-        counterexample=named(case.dag.parents),
-        expected=None if case.other_order else named(expected_arcs(case.dag)),
-        learned=None if outcome.arcs is None else named(outcome.arcs),
-        other_order=list(case.other_order) if case.other_order else None,
-        lies=list(case.lies),
-        notes=notes,
+        blank, verdict=verdict, printed=schedule.printed, notes=[SPOILT] * schedule.spoilt
     )
+
+
+def _load_trial(target: Target, task: str, terms: Terms) -> Trial:
+    """This runs in the sandbox, so that whatever the target starts is restarted with it."""
+    seconds = 6 * terms.patience
+    routine = load_routine(target, task, seconds, every_task=terms.task == "all")
+    reference = None if terms.reference is None else load_routine(terms.reference, task, seconds)
+    return Trial(TASKS[task], routine, NAMINGS[terms.names][0], terms.order_independent, reference)

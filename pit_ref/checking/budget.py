@@ -1,104 +1,138 @@
-"""Spending the budget: the smallest classes first, then all the streams, interleaved by time."""
+"""Spending the budget: the smallest DAGs first, then all the streams, interleaved by time."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from time import monotonic
 
-from pit_ref.checking.case import Case, Outcome
-from pit_ref.checking.hangs import TINY, find_hang, hang
+from pit_ref.checking.hangs import TINY, as_hang, find_hang
+from pit_ref.checking.problem import Attempt, Problem
 from pit_ref.checking.sandbox import Sandbox
 from pit_ref.checking.streams import REQUIRED_NODES, Stream
+from pit_ref.checking.tasks import Task
 
-Failure = tuple[Case, Outcome]
+Failure = tuple[Problem, Attempt]
+
+AFTERMATH = 1 / 3  # After a fault, the search ends when this much of the budget brings no new kind.
 
 
 @dataclass
 class Coverage:
-    """What the learner got right."""
+    """What the checked code got right."""
 
     dags: Counter[str] = field(default_factory=Counter)  # By stream
-    exhaustive_nodes: int = 0  # Every labelled class of up to this many nodes
+    exhaustive_nodes: int = 0  # Every labelled class, or DAG, of up to this many nodes
     most_nodes: int = 0
     largest_conditioning_set: int = 0
     abandoned: int = 0  # DAGs too costly to finish, which count neither way
+    skipped: int = 0  # DAGs of which no fair problem could be made
 
 
-class Search:
+class Schedule:
     def __init__(
-        self, sandbox: Sandbox, streams: list[Stream], seconds: float, patience: float
+        self, sandbox: Sandbox, task: Task, streams: list[Stream], seconds: float, patience: float
     ) -> None:
-        self.sandbox, self.streams = sandbox, streams
+        self.sandbox, self.task, self.streams = sandbox, task, streams
         self.seconds, self.patience = seconds, patience
         self.coverage = Coverage()
+        self.reported: set[str] = set()  # The kinds of fault that are of no further interest
+        self.printed = ""  # By the first run that printed
+        self.spoilt = False  # Cutting a run short broke something outside the sandbox.
         self._allowance = min(max(seconds / 15, 0.3), 10)  # For one DAG
-        self._silence = min(max(seconds / 15, 1), patience)
-        self._deadline: float | None = None
+        self._silence = min(max(seconds / 15, 1, sandbox.grace), patience)
+        self._known_good: Problem | None = None
 
-    def run(self, own_cases: Iterable[Case]) -> Failure | None:
-        """The first failure. The caller's own cases come first, outside the budget."""
-        for case in own_cases:
-            case, outcome = self._attempt(case, self.seconds + self.patience)
-            self._record("given DAGs", case, outcome)
-            if outcome.fault:
-                return case, outcome
-        while stream := self._next_stream():
-            if failure := self._take_turn(stream):
-                return failure
-        return None
+    def failures(self, own: Iterable[Problem]) -> Iterator[Failure]:
+        """Those of a kind not yet reported. The caller's own problems come first, and are free."""
+        spent, limit, started = 0.0, self.seconds, False
+        for problem in own:
+            problem, attempt = self._attempt(problem, self.seconds + self.patience)
+            if self._is_news("given DAGs", problem, attempt):
+                yield problem, attempt
+                limit = self.seconds * AFTERMATH
+        while spent < limit and not self.spoilt:
+            stream = self._next_stream()
+            began = monotonic() - self.sandbox.loading
+            if (drawn := stream.next_problem()) is None:
+                next_size = stream.exhaustive_nodes == self.coverage.exhaustive_nodes + 1
+                self.coverage.exhaustive_nodes += next_size and stream.passed == stream.tried
+                continue
+            allowance = self._allowance + self.patience * _is_required(stream)
+            problem, attempt = self._attempt(drawn, allowance)
+            seconds = monotonic() - self.sandbox.loading - began
+            stream.record(attempt.status, seconds)
+            # The first problem is free too: it pays for loading, and for imports inside the call.
+            spent += seconds * started
+            started = True
+            if self._is_news(stream.name, problem, attempt):
+                yield problem, attempt
+                limit = min(spent + self.seconds * AFTERMATH, self.seconds)
 
     @property
     def covered_enough(self) -> bool:
-        """Whether every small class has passed, and every other stream has had a turn."""
-        all_met = all(stream.passed or stream.abandoned for stream in self.streams)
+        """Whether every small problem has passed, and every other stream has had a turn."""
+        all_met = all(stream.tried or stream.exhausted for stream in self.streams)
         return all_met and self.coverage.exhaustive_nodes >= REQUIRED_NODES
 
-    def _next_stream(self) -> Stream | None:
-        if self._deadline is not None and monotonic() > self._deadline:
-            return None
+    def _next_stream(self) -> Stream:
         waiting = (stream for stream in self.streams if not stream.exhausted)
-        return min(waiting, key=lambda s: -1 if _is_required(s) else s.seconds / s.share)
+        first = (s for s in self.streams if _is_required(s) and not (s.exhausted or self.reported))
+        return next(first, None) or min(waiting, key=lambda s: s.seconds / s.share)
 
-    def _take_turn(self, stream: Stream) -> Failure | None:
-        began = monotonic()
-        if (case := stream.next_case()) is None:
-            if stream.class_size == self.coverage.exhaustive_nodes + 1 and not stream.abandoned:
-                self.coverage.exhaustive_nodes += 1
-            return None
-        allowance = self._allowance + self.patience * _is_required(stream)
-        case, outcome = self._attempt(case, allowance)
-        stream.record(outcome.status == "right")
-        stream.seconds += monotonic() - began
-        self._record(stream.name, case, outcome)
-        # The clock starts after the first case, which pays for any imports inside the learner.
-        self._deadline = self._deadline or monotonic() + self.seconds
-        return (case, outcome) if outcome.fault else None
+    def _attempt(self, problem: Problem, allowance: float) -> Failure:
+        sandbox, patience = self.sandbox, self.patience
+        if "hang" in self.reported:
+            return problem, sandbox.attempt(problem, allowance, min(0.25, patience))
+        tiny, interrupted = problem.dag.n <= TINY, sandbox.interruptions > 0
+        attempt = sandbox.attempt(problem, allowance, patience if tiny else self._silence)
+        if attempt.fault and attempt.fault.detail.endswith("Killed"):
+            # A machine that is short of memory kills the innocent, so it must happen twice.
+            attempt = sandbox.attempt(problem, allowance, patience)
+        if attempt.status == "stalled" and tiny:
+            attempt = as_hang(sandbox, attempt, patience)
+        elif attempt.status == "stalled":
+            interrupted = True
+            if found := find_hang(sandbox, problem, patience, self.task):
+                problem, attempt = found
+            elif problem.dag.n <= REQUIRED_NODES:
+                attempt = sandbox.attempt(problem, allowance, patience)
+            elif self.task.asks_questions:
+                self._silence = min(2 * self._silence, patience)
+        elif attempt.status == "abandoned" and problem.dag.n <= REQUIRED_NODES:
+            attempt = sandbox.attempt(problem, allowance, patience)  # A pass needs this one.
+        is_new = attempt.fault and attempt.fault.kind not in self.reported
+        if is_new and interrupted and not self._still_works():
+            self.spoilt = True
+            return problem, Attempt("abandoned")
+        return problem, attempt
 
-    def _attempt(self, case: Case, allowance: float) -> Failure:
-        tiny = case.dag.n <= TINY
-        outcome = self.sandbox.attempt(case, allowance, self.patience if tiny else self._silence)
-        if outcome.status != "stalled":
-            return case, outcome
-        if tiny:
-            return case, outcome._replace(fault=hang(self.sandbox, self.patience))
-        if found := find_hang(self.sandbox, case, self.patience):
-            return found[0], outcome._replace(fault=found[1])
-        self._silence = min(2 * self._silence, self.patience)
-        if case.dag.n <= REQUIRED_NODES:
-            return case, self.sandbox.attempt(case, allowance, self.patience)
-        return case, outcome
+    def _still_works(self) -> bool:
+        """Whether a new process can do what an earlier one did."""
+        self.sandbox.stop()
+        if self._known_good is None:
+            return True
+        wait = self.patience
+        attempts = (self.sandbox.attempt(self._known_good, wait, wait) for _ in range(3))
+        return any(attempt.status == "right" for attempt in attempts)
 
-    def _record(self, stream: str, case: Case, outcome: Outcome) -> None:
+    def _is_news(self, stream: str, problem: Problem, attempt: Attempt) -> bool:
+        """Count the attempt, and say whether it shows a new kind of fault."""
         coverage = self.coverage
-        if outcome.status == "right":
+        self.printed = self.printed or attempt.printed
+        if attempt.status == "right":
             coverage.dags[stream] += 1
-            coverage.most_nodes = max(coverage.most_nodes, case.dag.n)
+            coverage.most_nodes = max(coverage.most_nodes, problem.dag.n)
             coverage.largest_conditioning_set = max(
-                coverage.largest_conditioning_set, outcome.depth
+                coverage.largest_conditioning_set, attempt.depth
             )
-        elif not outcome.fault:
+            if problem.dag.n <= REQUIRED_NODES and problem.dag.edges:
+                self._known_good = problem
+        elif attempt.status == "unfit":
+            coverage.skipped += 1
+        elif not attempt.fault:
             coverage.abandoned += 1
+        return attempt.fault is not None and attempt.fault.kind not in self.reported
 
 
 def _is_required(stream: Stream) -> bool:
-    return 0 < stream.class_size <= REQUIRED_NODES
+    return 0 < stream.exhaustive_nodes <= REQUIRED_NODES

@@ -1,49 +1,58 @@
-"""Telling a hang from a learner that is merely slow.
+"""Telling a hang from code that is merely slow.
 
 A learner that keeps asking new questions is working. One that falls silent may be working too, on
-a step whose cost grows with the DAG. But cost grows smoothly, and a hang is a cliff: the learner
+a step whose cost grows with the DAG. But cost grows smoothly, and a hang is a cliff: the code
 returns at once on the DAG's first k nodes, and never on the first k + 1.
 """
 
-from pit_ref.checking.case import Case, Fault
+from pit_ref.checking.problem import Attempt, Fault, Problem
 from pit_ref.checking.sandbox import Sandbox
+from pit_ref.checking.tasks import Task
+from pit_ref.sets import node_set, size
 
-TINY = 3  # No correct learner is slow on this many nodes.
+TINY = 3  # No correct code is slow on this many nodes.
+FEW = 8  # On this many it might list every DAG, or every path. Code that gets further does not.
 
 
-def find_hang(sandbox: Sandbox, case: Case, patience: float) -> tuple[Case, Fault] | None:
-    """A part of this stalled case on which the learner hangs, unless it is only slow."""
+def find_hang(
+    sandbox: Sandbox, problem: Problem, patience: float, task: Task
+) -> tuple[Problem, Attempt] | None:
+    """A part of this stalled problem on which the code hangs, unless it is only slow."""
     glance = min(max(0.25, 2 * sandbox.slowest), patience / 5)
-    quick, slow = 0, case.dag.n
+    pair = [v for nodes in problem.nodes_of("pair") for v in nodes]  # No query is left without it.
+    order = [*pair, *(v for v in range(problem.dag.n) if v not in pair)]
+
+    def part(k: int) -> Problem:
+        return problem.restricted(sorted(order[: max(k, task.fewest_nodes)]))
+
+    quick, slow = 0, problem.dag.n
     while slow - quick > 1:
         middle = (quick + slow) // 2
-        outcome = sandbox.attempt(case.restricted(range(middle)), patience, glance)
-        if outcome.status == "stalled":
-            slow = middle
-        elif outcome.status == "abandoned":
+        status = sandbox.attempt(part(middle), patience, glance).status
+        if status == "abandoned":
             return None
-        else:
-            quick = middle
+        quick, slow = (quick, middle) if status == "stalled" else (middle, slow)
 
-    before = case.restricted(range(max(quick, 1)))
-    usual = min(sandbox.attempt(before, patience, glance).seconds for _ in range(3))
-    wait = max(patience, usual * _steepest_growth(slow))
-    case = case.restricted(range(slow))
-    if wait > 2 * patience or sandbox.attempt(case, wait, wait).status != "stalled":
+    if slow > FEW and not task.asks_questions:
+        # Such code is always silent, and one node can join a query to a dense part of the DAG.
+        # Without edges there is nothing to be slow about.
+        problem = problem.with_edges([])
+    before = [sandbox.attempt(part(quick), patience, glance) for _ in range(3)]
+    if any(attempt.status not in ("right", "wrong") for attempt in before):
         return None
-    return case, hang(sandbox, wait)
+    # The most by which the last node could multiply the time: each of its edges might double it.
+    degree = size(problem.dag.skeleton[order[slow - 1]] & node_set(order[:slow]))
+    growth = 300 if slow <= FEW else 30 * 2**degree
+    wait = max(patience, growth * min(attempt.seconds for attempt in before))
+    if wait > 2 * patience:
+        return None
+    attempt = sandbox.attempt(part(slow), wait, wait)
+    return (part(slow), as_hang(sandbox, attempt, wait)) if attempt.status == "stalled" else None
 
 
-def hang(sandbox: Sandbox, seconds: float) -> Fault:
-    """The fault, for a stall that has just been seen."""
-    detail = f"the learner neither returned nor asked a new question for {seconds:.3g} s"
+def as_hang(sandbox: Sandbox, stalled: Attempt, seconds: float) -> Attempt:
+    """The sandbox's last attempt, with its fault."""
+    detail = f"it neither returned nor asked a new question for {seconds:.3g} s"
     frames = sandbox.stack[:6][::-1]
-    return Fault("hang", detail, "\n".join(["it was stuck at", *frames]) if frames else None)
-
-
-def _steepest_growth(n: int) -> int:
-    """What one more node may multiply a correct learner's time by.
-
-    On few nodes it might enumerate every DAG. One that got further cannot be doing that.
-    """
-    return 300 if n <= 8 else 30
+    cause = "\n".join(["it was stuck at", *frames]) if frames else None
+    return stalled._replace(fault=Fault("hang", detail, cause))

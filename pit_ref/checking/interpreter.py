@@ -9,8 +9,10 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from typing import IO, Any, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
+from pit_ref.checking.processes import die_when_closed
 from pit_ref.errors import InputError
 
 T = TypeVar("T")
@@ -20,38 +22,28 @@ _PROGRAM = f"import sys; sys.path = sys.argv[2:]; from {__name__} import _serve;
 
 def call_with_hash_seed(hash_seed: int, function: Callable[..., T], *arguments: Any) -> T:
     environment = {**os.environ, "PYTHONHASHSEED": str(hash_seed)}
-    with tempfile.TemporaryFile(buffering=0) as mailbox:
-        _write(mailbox, (function, arguments))
-        status = subprocess.run(
-            [sys.executable, "-c", _PROGRAM, str(mailbox.fileno()), *map(str, sys.path)],
-            stdin=subprocess.DEVNULL,
-            stdout=2,
-            env=environment,
-            pass_fds=[mailbox.fileno()],
-        ).returncode
-        match pickle.load(mailbox):
-            case InputError() as error:
-                raise error
-            case [result]:
-                return result
-    raise InputError(f"the learner did not load: its process ended with status {status}")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        Path(folder, "call").write_bytes(pickle.dumps((function, arguments)))
+        command = [sys.executable, "-c", _PROGRAM, folder, *map(str, sys.path)]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=2, env=environment) as process:
+            status = process.wait()
+        if not (reply := Path(folder, "reply")).exists():
+            raise InputError(f"the check's process ended with status {status}")
+        if isinstance(result := pickle.loads(reply.read_bytes()), InputError):
+            raise result
+        return result
 
 
 def _serve() -> None:
-    with open(int(sys.argv[1]), "r+b", buffering=0) as mailbox:
-        del sys.argv[1:]
-        function, arguments = pickle.load(mailbox)
-        _write(mailbox, None)
-        try:
-            _write(mailbox, [function(*arguments)])
-        except InputError as error:
-            _write(mailbox, error)
-        except KeyboardInterrupt:
-            pass  # The caller has had it too.
-    sys.stdout.flush()
-    os._exit(0)  # Without waiting for any thread that the learner's module started
-
-
-def _write(mailbox: IO[bytes], message: object) -> None:
-    os.pwrite(mailbox.fileno(), pickle.dumps(message), 0)
-    mailbox.seek(0)
+    die_when_closed(0, os.getpid())
+    folder = Path(sys.argv[1])
+    del sys.argv[1:]
+    tempfile.tempdir = str(folder)  # The caller removes it, even if this process is killed.
+    try:
+        function, arguments = pickle.loads((folder / "call").read_bytes())
+        result = function(*arguments)
+    except InputError as error:
+        result = error
+    except KeyboardInterrupt:  # The caller was interrupted too, and says so.
+        return
+    (folder / "reply").write_bytes(pickle.dumps(result))

@@ -8,7 +8,7 @@ from random import Random
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
-from pit_ref.checking.case import Names
+from pit_ref.checking.problem import Names
 
 Naming = Callable[[Random, int], Names]
 
@@ -69,6 +69,7 @@ NAMINGS: dict[str, tuple[Naming, ...]] = {
     "any": _INTEGERS + _TEXT,
     "integers": _INTEGERS,
     "text": _TEXT,
+    "words": (letters, shuffled_letters, words),
     "positions": (positions,),
 }
 

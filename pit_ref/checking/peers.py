@@ -1,121 +1,146 @@
-"""Other libraries' PC, each as a `learner(nodes, independent)`.
-
-They insist on data, so each gets a table that it never reads. Settings are the library's defaults,
-except that depth is unlimited and there is one thread and no progress bar.
-"""
+"""The libraries that can be named as targets, and what each offers."""
 
 import logging
-from collections.abc import Callable
-from functools import partial
+import shutil
+import subprocess
+from collections.abc import Mapping
+from functools import cache, partial
+from importlib import import_module
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, NamedTuple
 
-import networkx as nx
-import numpy as np
-
-from pit_ref.checking.case import Learner
+from pit_ref.checking.libraries import (
+    for_andrey,
+    for_causal_learn,
+    for_gcastle,
+    for_pgmpy,
+    for_pyagrum,
+    for_pybnesian,
+)
+from pit_ref.checking.problem import Routine
 from pit_ref.errors import InputError
-from pit_ref.independence.custom import Independent
 
-
-def _pgmpy(variant: str) -> Learner:
-    import pandas as pd
-    from pgmpy.causal_discovery import PC
-
-    def learner(nodes: list[Any], independent: Independent) -> nx.DiGraph:
-        search = PC(
-            variant=variant,
-            ci_test=lambda x, y, given, **_: independent(x, y, frozenset(given)),
-            max_cond_vars=len(nodes),
-            n_jobs=1,
-            show_progress=False,
-        )
-        frame = pd.DataFrame(_no_data(nodes), columns=pd.Index(nodes, dtype=object))
-        return search.fit(frame).causal_graph_
-
-    return learner
-
-
-def _causal_learn() -> Learner:
-    from causallearn.search.ConstraintBased.PC import pc
-    from causallearn.utils.cit import CIT_Base, register_ci_test
-
-    class OracleTest(CIT_Base):
-        method = "pit-ref"
-
-        def __init__(self, data: np.ndarray, p_value: Callable[..., float]) -> None:
-            self.p_value = p_value
-
-        def __call__(self, x: int, y: int, given: Any = ()) -> float:
-            return self.p_value(x, y, given)
-
-    register_ci_test(OracleTest.method, OracleTest)
-
-    def learner(nodes: list[Any], independent: Independent) -> nx.DiGraph:
-        p_value = _by_position(nodes, independent)
-        found = pc(_no_data(nodes), indep_test="pit-ref", show_progress=False, p_value=p_value)
-        marks = found.G.graph  # [a, b] is the mark at a: -1 for a tail, 1 for an arrowhead.
-        return _from_matrix(nodes, (marks == -1) | (marks == 1) & (marks.T == 1))
-
-    return learner
-
-
-def _gcastle(variant: str) -> Learner:
-    logging.disable(logging.INFO)  # It announces its backend on import.
-    try:
-        from castle.algorithms import PC
-    finally:
-        logging.disable(logging.NOTSET)
-
-    def learner(nodes: list[Any], independent: Independent) -> nx.DiGraph:
-        p_value = _by_position(nodes, independent)
-        search = PC(variant, ci_test=lambda data, x, y, given: (None, None, p_value(x, y, given)))
-        search.learn(_no_data(nodes))
-        return _from_matrix(nodes, np.asarray(search.causal_matrix))
-
-    return learner
-
-
-def _no_data(nodes: list[Any]) -> np.ndarray:
-    return np.zeros((len(nodes) + 1, len(nodes)))
-
-
-def _by_position(nodes: list[Any], independent: Independent) -> Callable[..., float]:
-    return lambda x, y, z: float(independent(nodes[x], nodes[y], frozenset(nodes[v] for v in z)))
-
-
-def _from_matrix(nodes: list[Any], arcs: np.ndarray) -> nx.DiGraph:
-    graph = nx.empty_graph(nodes, nx.DiGraph)
-    graph.add_edges_from((nodes[a], nodes[b]) for a, b in np.argwhere(arcs))
-    return graph
+BNLEARN = "bnlearn"  # An R library, reached as a command
+BNLEARN_SCRIPT = Path(__file__).with_name("libraries") / "bnlearn.R"
 
 
 class Peer(NamedTuple):
     distribution: str
+    module: str  # Imported once, before the sandbox forks
     requirements: str
-    load: Callable[[], Learner]
+    routines: Mapping[str, Routine]  # By task
+
+    def variant(self, *tasks: str, **options: Any) -> "Peer":
+        return self._replace(routines={t: partial(self.routines[t], **options) for t in tasks})
 
 
-_PGMPY, _GCASTLE = ("pgmpy", "'pgmpy>=1.1'"), ("gcastle", "gcastle torch")
+_PGMPY = Peer(
+    "pgmpy",
+    "pgmpy.causal_discovery",
+    "'pgmpy>=1.1'",
+    {
+        "pc": for_pgmpy.pc,
+        "knowledge": for_pgmpy.pc_with_knowledge,
+        "data": for_pgmpy.pc_on_data,
+        "cpdag": for_pgmpy.to_pdag,
+        "extension": for_pgmpy.to_dag,
+        "d-separation": for_pgmpy.is_dseparated,
+    },
+)
+_CAUSAL_LEARN = Peer(
+    "causal-learn",
+    "causallearn.search.ConstraintBased.PC",
+    "causal-learn",
+    {
+        "pc": for_causal_learn.pc,
+        "knowledge": for_causal_learn.pc_with_knowledge,
+        "data": for_causal_learn.pc_on_data,
+        "cpdag": for_causal_learn.to_cpdag,
+        "extension": for_causal_learn.to_dag,
+        "d-separation": for_causal_learn.is_dseparated,
+    },
+)
+_GCASTLE = Peer(
+    "gcastle",
+    "castle.algorithms",
+    "gcastle torch",
+    {"pc": for_gcastle.pc, "data": for_gcastle.pc_on_data},
+)
 
 PEERS = {
-    "pgmpy": Peer(*_PGMPY, partial(_pgmpy, "parallel")),
-    "pgmpy-orig": Peer(*_PGMPY, partial(_pgmpy, "orig")),
-    "pgmpy-stable": Peer(*_PGMPY, partial(_pgmpy, "stable")),
-    "causal-learn": Peer("causal-learn", "causal-learn", _causal_learn),
-    "gcastle": Peer(*_GCASTLE, partial(_gcastle, "original")),
-    "gcastle-stable": Peer(*_GCASTLE, partial(_gcastle, "stable")),
-    "gcastle-parallel": Peer(*_GCASTLE, partial(_gcastle, "parallel")),
+    "pgmpy": _PGMPY,
+    "pgmpy-orig": _PGMPY.variant("pc", variant="orig"),
+    "pgmpy-stable": _PGMPY.variant("pc", variant="stable"),
+    "pgmpy-enforce": _PGMPY.variant("knowledge", enforce_expert_knowledge=True),
+    "pgmpy-ges": _PGMPY._replace(routines={"data": for_pgmpy.ges}),
+    "causal-learn": _CAUSAL_LEARN,
+    "causal-learn-ges": _CAUSAL_LEARN._replace(routines={"data": for_causal_learn.ges}),
+    "gcastle": _GCASTLE,
+    "gcastle-stable": _GCASTLE.variant("pc", variant="stable"),
+    "gcastle-parallel": _GCASTLE.variant("pc", variant="parallel"),
+    "pybnesian": Peer(
+        "pybnesian",
+        "pybnesian",
+        "pybnesian",
+        {
+            "pc": for_pybnesian.pc,
+            "knowledge": for_pybnesian.pc_with_knowledge,
+            "data": for_pybnesian.pc_on_data,
+            "cpdag": for_pybnesian.to_pdag,
+            "extension": for_pybnesian.to_dag,
+        },
+    ),
+    "pyagrum": Peer(
+        "pyagrum",
+        "pyagrum",
+        "pyagrum",
+        {
+            "cpdag": for_pyagrum.essential_graph,
+            "extension": for_pyagrum.propagate_to_dag,
+            "d-separation": for_pyagrum.is_dseparated,
+        },
+    ),
+    "andrey-core": Peer(
+        "andrey-core",
+        "andrey",
+        "andrey-core",
+        {
+            "pc": for_andrey.pc,
+            "knowledge": for_andrey.pc_with_knowledge,
+            "data": for_andrey.pc_on_data,
+            "cpdag": for_andrey.to_cpdag,
+            "extension": for_andrey.to_dag,
+        },
+    ),
 }
+LIBRARIES = [*PEERS, BNLEARN]
 
 
-def load_peer(name: str) -> tuple[Learner, str]:
-    """The learner, and its name with the installed version."""
+def load_library(name: str) -> str:
+    """Make sure that it is installed. Returns its name with its version."""
+    if name == BNLEARN:
+        return f"{name} {_bnlearn_version()}"
     peer = PEERS[name]
+    logging.disable(logging.INFO)  # gCastle announces its backend on import.
     try:
-        return peer.load(), f"{name} {version(peer.distribution)}"
+        import_module(peer.module)
+        return f"{name} {version(peer.distribution)}"
     except ImportError as error:
-        raise InputError(
-            f"cannot import {peer.distribution} ({error}). Install it with: "
-            f"pip install {peer.requirements}"
-        ) from None
+        advice = f"Install it with: pip install {peer.requirements}"
+        raise InputError(f"cannot import {peer.distribution} ({error}). {advice}") from None
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+@cache
+def _bnlearn_version() -> str:
+    if shutil.which("Rscript"):
+        command = ["Rscript", "-e", 'cat(format(packageVersion("bnlearn")))']
+        run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        if run.returncode == 0:
+            return run.stdout.split()[-1]
+    raise InputError(
+        "cannot find Rscript on the PATH, with bnlearn. Install both with: "
+        "conda install -c conda-forge r-bnlearn"
+    )

@@ -1,109 +1,160 @@
 """From the first failure to a small one, under the plainest names that still fail."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 from time import monotonic
 from typing import TypeVar
 
-from pit_ref.checking.case import Case, Outcome
-from pit_ref.checking.names import Naming, scattered_integers
-from pit_ref.checking.sandbox import Sandbox
+import numpy as np
+
+from pit_ref.checking.budget import Failure, Schedule
+from pit_ref.checking.hangs import TINY
+from pit_ref.checking.names import Naming, draw_names, scattered_integers
+from pit_ref.checking.problem import Names, Problem
+from pit_ref.checking.streams import small_dag
 from pit_ref.graphs.dag import Dag
+from pit_ref.graphs.generators.plain import shuffled
 from pit_ref.harness.shrink import shrink
 
 T = TypeVar("T")
 
 SMALL = 10  # Nodes
-RENAMINGS = 8  # Tries for each smaller DAG, when the fault depends on the names
+DRAWS = 8  # Tries for each smaller DAG, when the fault depends on the names or on the extras
+LEAPS = 2000  # Random tries for a failure with fewer nodes
+LARGEST_LEAP = 7  # Nodes in a DAG that is drawn afresh
 
 
-class _TimeUp(Exception):
+class _ShrinkingTimeUp(Exception):
     pass
 
 
 class Reduction:
-    """`case` and `outcome` are always the smallest failure so far."""
+    """`problem` and `attempt` are always the smallest failure so far.
 
-    def __init__(
-        self, sandbox: Sandbox, case: Case, outcome: Outcome, namings: tuple[Naming, ...]
-    ) -> None:
-        self.sandbox, self.case, self.outcome, self.namings = sandbox, case, outcome, namings
+    Its kind may change on the way, but never to one that the schedule has already reported.
+    """
+
+    def __init__(self, schedule: Schedule, failure: Failure, namings: tuple[Naming, ...]) -> None:
+        self.sandbox, self.task, self.reported = schedule.sandbox, schedule.task, schedule.reported
+        self.problem, self.attempt = failure
+        self.namings = namings
         self.finished = False
-        self._random = Random(0)
-        self._hangs = outcome.status == "stalled"
-        self._glance = min(max(0.1, 4 * sandbox.slowest), 1)
+        self._random, self._rng = Random(0), np.random.default_rng(0)
+        # No problem of up to this many nodes fails, as far as the search can vouch.
+        self._all_passed = 0 if self.task.has_extras else schedule.coverage.exhaustive_nodes
+        self._hangs = self.attempt.status == "stalled"
+        self._glance = min(max(0.1, 4 * self.sandbox.slowest), 1)
+        self._silence = self._glance if self._hangs else schedule.patience
 
     def run(self, seconds: float) -> None:
-        first = self.case, self.outcome
+        first = self.problem, self.attempt
         self._deadline = monotonic() + seconds
-        with contextlib.suppress(_TimeUp):
-            if not self.case.other_order:
-                self._fails_named(self.case.dag, self.namings[0])
+        with contextlib.suppress(_ShrinkingTimeUp):
+            self._fails_named(self.namings[0])
             self._thin_out()
-            if not self.case.other_order:
-                self._shrink()
+            while not self.problem.other_order:
+                names_matter = not all(map(self._fails_named, reversed(self.namings)))
+                self._shrink(names_matter)
+                self._drop_extras()
+                leaps = LEAPS if names_matter or self.problem.dag.n < SMALL else LEAPS // 20
+                if not self._finds_fewer_nodes(leaps, seconds / 6):
+                    break
+                self._thin_out()
             self.finished = True
-        if self._hangs and self.case is not first[0]:  # A glance can mistake a busy machine.
+        if self._hangs and self.problem is not first[0]:  # A glance can mistake a slow run.
             wait = 5 * self._glance
-            if self.sandbox.attempt(self.case, wait, wait).status != "stalled":
-                self.case, self.outcome, self.finished = *first, False
+            if self.sandbox.attempt(self.problem, wait, wait).status != "stalled":
+                self.problem, self.attempt, self.finished = *first, False
 
     def _thin_out(self) -> None:
-        """Quick on large cases, and every node keeps its name."""
-        step = self.case.dag.n
+        """Quick on large problems, and every node keeps its name and its extras."""
+        step = self.problem.dag.n
         while step := step // 2:
-            self._fails(self.case.restricted(range(self.case.dag.n - step)))
-        if self.case.dag.n > SMALL:  # Without its edges, a large DAG is far cheaper to run.
+            self._fails(self.problem.restricted(range(self.problem.dag.n - step)))
+        if self.problem.dag.n > SMALL:  # Without its edges, a large DAG is far cheaper to run.
             self._drop_edges()
-        case = self.case
-        _drop_runs(range(case.dag.n), lambda kept: self._fails(case.restricted(kept)))
-        case = self.case
-        _drop_runs(case.lies, lambda kept: self._fails(replace(case, lies=tuple(kept))))
+        problem = self.problem
+        _drop_runs(range(problem.dag.n), lambda kept: self._fails(problem.restricted(kept)))
+        self._drop_extras()
         self._drop_edges()
 
     def _drop_edges(self) -> None:
-        case = self.case
-        _drop_runs(case.dag.edges, lambda kept: self._fails(case.with_edges(kept)))
+        problem = self.problem
+        _drop_runs(problem.dag.edges, lambda kept: self._fails(problem.with_edges(kept)))
 
-    def _shrink(self) -> None:
-        plain, dag = self.namings[0], self.case.dag
-        relabellings = 2 if dag.n <= SMALL else 0
-        if all(self._fails_named(dag, naming) for naming in reversed(self.namings)):
-            shrink(dag, lambda smaller: self._fails_named(smaller, plain), relabellings)
+    def _drop_extras(self) -> None:
+        problem = self.problem
+        _drop_runs(problem.extras, lambda kept: self._fails(replace(problem, extras=tuple(kept))))
+
+    def _shrink(self, names_matter: bool) -> None:
+        """Edges are contracted too, so the names and the extras are drawn anew."""
+        plain, dag = self.namings[0], self.problem.dag
+        if not names_matter:
+            draws = DRAWS if self.task.has_extras else 1
+            relabellings = 2 if dag.n <= SMALL and draws == 1 else 0
+
+            def fails(dag: Dag) -> bool:
+                return any(self._fails_anew(dag, plain(self._random, dag.n)) for _ in range(draws))
+
+            shrink(dag, fails, relabellings)
             return
         self._make_names_plain()
-        shrink(dag, self._fails_renamed, relabellings=0)
+        shrink(dag, lambda d: any(self._fails_anew(d, names) for names in self._renamings(d.n)), 0)
         self._make_names_plain()
+
+    def _finds_fewer_nodes(self, leaps: int, seconds: float) -> bool:
+        """A fault that needs a rare order or naming resists small steps, so this takes leaps.
+
+        It tries parts of the DAG in other orders, and new small DAGs.
+        """
+        dag, rng, end = self.problem.dag, self._rng, monotonic() + seconds
+        if dag.n <= max(self._all_passed + 1, TINY):
+            return False
+        for turn in range(leaps):
+            n = dag.n - 1 - turn // 2 % 2
+            if turn % 2 or dag.n > SMALL:
+                smaller = small_dag(rng, min(max(n, TINY), LARGEST_LEAP - turn // 2 % 2))
+            else:
+                by_degree = sorted(range(dag.n), key=lambda v: bool(dag.skeleton[v]) + rng.random())
+                smaller = shuffled(rng, dag.reordered(by_degree[-n:]))  # Lone nodes go first.
+            if self._fails_anew(smaller, draw_names(self._random, self.namings, smaller.n)):
+                return True
+            if monotonic() > end:
+                break
+        return False
 
     def _make_names_plain(self) -> None:
         """Integers if possible: their hashes are the same in every process."""
         scattered = [scattered_integers] * 30 * (scattered_integers in self.namings)
-        for naming in (self.namings[0], *scattered):
-            if self._fails_named(self.case.dag, naming):
-                return
+        any(self._fails_named(naming) for naming in (self.namings[0], *scattered))
 
-    def _fails_renamed(self, dag: Dag) -> bool:
-        names = self.case.names
-        choices = (tuple(self._random.sample(names, dag.n)) for _ in range(RENAMINGS))
-        return self._fails(Case(dag, names[: dag.n])) or any(
-            self._fails(Case(dag, choice)) for choice in choices
-        )
+    def _renamings(self, n: int) -> Iterator[Names]:
+        yield self.problem.names[:n]
+        yield from (tuple(self._random.sample(self.problem.names, n)) for _ in range(DRAWS))
 
-    def _fails_named(self, dag: Dag, naming: Naming) -> bool:
-        return self._fails(Case(dag, naming(self._random, dag.n)))
+    def _fails_named(self, naming: Naming) -> bool:
+        return self._fails(replace(self.problem, names=naming(self._random, self.problem.dag.n)))
 
-    def _fails(self, case: Case) -> bool:
-        left = self._deadline - monotonic()
-        if left < 0:
-            raise _TimeUp
-        if case.dag.n == 0:
+    def _fails_anew(self, dag: Dag, names: Names) -> bool:
+        if dag.n < self.task.fewest_nodes:
             return False
-        outcome = self.sandbox.attempt(case, left, self._glance if self._hangs else left)
-        if outcome.status != self.outcome.status:
+        return self._fails(Problem(dag, names, self.task.draw_extras(self._random, dag)))
+
+    def _fails(self, problem: Problem) -> bool:
+        if (left := self._deadline - monotonic()) < 0:
+            raise _ShrinkingTimeUp
+        if problem.dag.n < self.task.fewest_nodes:
             return False
-        self.case, self.outcome = case, self.outcome if self._hangs else outcome
+        silence = self._glance if "hang" in self.reported else self._silence
+        attempt = self.sandbox.attempt(problem, left, silence)
+        if attempt.status != self.attempt.status:
+            return False
+        if attempt.fault and attempt.fault.kind in self.reported:
+            return False
+        self.problem = problem
+        self.attempt = attempt._replace(fault=attempt.fault or self.attempt.fault)
         return True
 
 

@@ -1,36 +1,41 @@
 """The result of a check, as an object, as text and as JSON."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from textwrap import fill, indent
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import networkx as nx
 
 from pit_ref.checking.budget import Coverage
-from pit_ref.checking.case import Fault, Lie
+from pit_ref.checking.problem import Fault
 from pit_ref.checking.streams import REQUIRED_NODES
+from pit_ref.checking.tasks import TASKS
+from pit_ref.errors import InputError
+from pit_ref.graphs.comparison import links
+from pit_ref.graphs.knowledge import Knowledge
+from pit_ref.wording import braced, counted, joined, shown
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pit_ref.pictures.picture import Picture
 
 VERSION = 1
 
 
-@dataclass(frozen=True, repr=False)
-class Report:
+class Lie(NamedTuple):
+    """A question that gets the opposite of its true answer."""
+
+    x: Any
+    y: Any
+    given: tuple[Any, ...]
+
+
+class Judged:
     """True only if the verdict is `holds`."""
 
-    learner: str
     verdict: str  # "holds", "refuted" or "inconclusive"
-    coverage: Coverage
-    seed: int
-    seconds: float
-    hash_seed: int | None  # PYTHONHASHSEED, or None if the process drew its own
-    printed: str  # The start of what the learner wrote to stdout and stderr
-    fault: Fault | None = None
-    counterexample: nx.DiGraph | None = None  # Its nodes are in the order that fails.
-    expected: nx.DiGraph | None = None  # Its CPDAG
-    learned: nx.DiGraph | None = None  # None if the learner returned no graph on those nodes
-    other_order: list[Any] | None = None
-    lies: list[Lie] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
     def assert_holds(self) -> None:
         """Fail a test with the whole report, unless the verdict is `holds`."""
@@ -41,67 +46,145 @@ class Report:
     def __bool__(self) -> bool:
         return self.verdict == "holds"
 
+
+@dataclass(frozen=True, repr=False)
+class Report(Judged):
+    """One target on one task. Each kind of fault after the first has a report in `further`."""
+
+    learner: str
+    task: str
+    verdict: str
+    coverage: Coverage
+    seed: int
+    seconds: float
+    hash_seed: int | None  # PYTHONHASHSEED, or None if the process drew its own
+    printed: str = ""  # The start of stdout and stderr: on the counterexample, if there is one
+    fault: Fault | None = None
+    # Its nodes are in the order that fails. Any knowledge or query is in its `graph` attribute.
+    counterexample: nx.DiGraph | None = None
+    expected: Any = None  # A graph or a bool. For an extension, the CPDAG that was given
+    learned: Any = None  # None if nothing of the right form was returned
+    table: "pd.DataFrame | None" = None  # For the task data
+    snippet: str | None = None  # For a library: a program that shows the fault
+    other_order: list[Any] | None = None
+    lies: list[Lie] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    further: list["Report"] = field(default_factory=list)
+
+    @property
+    def knowledge(self) -> Knowledge | None:
+        written = self.counterexample and self.counterexample.graph.get("knowledge")
+        return Knowledge(**written) if written else None
+
+    @property
+    def findings(self) -> list["Report"]:
+        """A report for each kind of fault."""
+        return [self, *self.further] if self.fault else []
+
     def to_json(self) -> dict[str, Any]:
         return {
             "version": VERSION,
             "learner": self.learner,
+            "task": self.task,
             "verdict": self.verdict,
-            "fault": self.fault and self.fault._asdict(),
-            "counterexample": _graph_json(self.counterexample),
-            "expected": _graph_json(self.expected),
-            "learned": _graph_json(self.learned),
-            "other_order": self.other_order,
-            "lies": [lie._asdict() for lie in self.lies],
+            **self._finding_json(),
+            "further": [report._finding_json() for report in self.further],
             "coverage": {**vars(self.coverage), "dags": dict(self.coverage.dags)},
             "seed": self.seed,
             "hash_seed": self.hash_seed,
             "seconds": self.seconds,
-            "printed": self.printed,
-            "notes": self.notes,
         }
 
+    def picture(self) -> "Picture":
+        from pit_ref.checking.illustration import illustrated
+
+        if self.counterexample is None:
+            raise InputError("there is no counterexample to draw")
+        is_only_answer = TASKS[self.task].has_one_answer
+        return illustrated(self.counterexample, self.expected, self.learned, is_only_answer)
+
     def __repr__(self) -> str:
-        paragraphs = [f"{self.learner}: {self.verdict}", *self._findings()]
-        paragraphs += [fill(note, 100) for note in self.notes]
-        if self.printed:
-            paragraphs.append(f"The learner printed, at first:\n{indent(self.printed, '  ')}")
+        task = "" if self.task == "pc" else f", task {self.task}"
+        paragraphs = [f"{shown(self.learner)}{task}: {self.verdict}"]
+        for report in self.findings or [self]:
+            paragraphs += report._paragraphs()
         hash_seed = "not fixed" if self.hash_seed is None else self.hash_seed
         settings = f"Seed {self.seed}, PYTHONHASHSEED {hash_seed}, budget {self.seconds:g} s."
         return "\n\n".join(paragraph.rstrip() for paragraph in (*paragraphs, settings))
 
     def _repr_html_(self) -> str:
-        from pit_ref.pictures.marking import difference_picture
         from pit_ref.pictures.notebook import figure_html, text_html
 
-        text, truth = text_html(repr(self).split("\n")), self.counterexample
-        if truth is None:
-            return text
-        learned = {}
-        if self.learned is not None and self.expected is not None:
-            learned[self.learner] = self.learned
-        return text + figure_html(lambda: difference_picture(truth, learned))
+        figures = (figure_html(report.picture) for report in self.findings)
+        return text_html(repr(self).split("\n")) + "".join(figures)
 
-    def _findings(self) -> list[str]:
-        if self.fault and self.counterexample is not None:
-            return [_describe(self.fault), self._table(self.counterexample)]
-        covered = _coverage_text(self.coverage)
-        if self:
-            return [f"No fault found. {covered}"]
-        reason = (
-            f"The budget was too short: a pass needs every class of up to {REQUIRED_NODES} nodes, "
-            "and a DAG from every family."
-        )
-        return [fill(reason, 100), covered]
-
-    def _table(self, dag: nx.DiGraph) -> str:
-        rows = {
-            "nodes": str(list(dag)),
-            "true DAG": _edges(dag),
-            "expected": self.expected is not None and _edges(self.expected),
-            "learned": self.learned is not None and _edges(self.learned),
-            "lies": "; ".join(f"{x} and {y} given {list(given)}" for x, y, given in self.lies),
+    def _finding_json(self) -> dict[str, Any]:
+        return {
+            "fault": self.fault and self.fault._asdict(),
+            "counterexample": _value_json(self.counterexample),
+            "expected": _value_json(self.expected),
+            "learned": _value_json(self.learned),
+            "snippet": self.snippet,
+            "other_order": self.other_order,
+            "lies": [lie._asdict() for lie in self.lies],
+            "printed": self.printed,
+            "notes": self.notes,
         }
-        return "\n".join(f"  {label:<9} {text}" for label, text in rows.items() if text)
+
+    def _paragraphs(self) -> Iterator[str]:
+        if self.fault and self.counterexample is not None:
+            yield _describe(self.fault)
+            rows = self._rows(self.counterexample)
+            yield "\n".join(f"  {label:<9} {text}" for label, text in rows if text)
+        elif self:
+            yield f"No fault found. {self._coverage_text()}"
+        else:
+            yield (
+                f"The budget was too short: a pass needs every class of up to {REQUIRED_NODES} "
+                "nodes, and a DAG from every family."
+            )
+            yield self._coverage_text()
+        yield from (fill(note, 100) for note in self.notes)
+        if self.printed:
+            lines = "\n".join(map(shown, self.printed.expandtabs().splitlines()))
+            when = "on this DAG" if self.fault else "at first"
+            yield f"It printed, {when}:\n{indent(lines, '  ')}"
+        if self.snippet:
+            yield f"To show it without pit-ref:\n\n{indent(self.snippet, '    ')}"
+
+    def _rows(self, dag: nx.DiGraph) -> Iterator[tuple[str, str]]:
+        yield "nodes", str(list(dag))
+        yield "true DAG", _value_text(dag)
+        if known := self.knowledge:
+            yield "tiers", " then ".join(map(braced, known.tiers))
+            yield "forbidden", ", ".join(joined(a, b, True) for a, b in known.forbidden)
+            yield "required", ", ".join(joined(a, b, True) for a, b in known.required)
+        if query := dag.graph.get("query"):
+            yield "query", _question(**query)
+        if self.table is not None:
+            yield "table", counted(len(self.table), "row")
+        task = TASKS[self.task]
+        yield "expected" if task.has_one_answer else "given", _value_text(self.expected)
+        yield "learned" if task.asks_questions else "returned", _value_text(self.learned)
+        yield "lies", "; ".join(_question(*lie) for lie in self.lies)
+
+    def _coverage_text(self) -> str:
+        task, coverage = TASKS[self.task], self.coverage
+        sets = f", with conditioning sets of up to {coverage.largest_conditioning_set}"
+        lines = [
+            f"Right on {coverage.dags.total():,} DAGs of up to {coverage.most_nodes} nodes"
+            f"{sets * task.asks_questions}."
+        ]
+        unit, counts = "DAGs" if task.sees_dag else "classes", dict(coverage.dags)
+        sizes = range(1, coverage.exhaustive_nodes + 1)
+        if small := sum(counts.pop(f"{unit} of {n} nodes", 0) for n in sizes):
+            lines.append(f"  {small:>7,}  all labelled {unit} up to size {sizes[-1]}")
+        lines += [f"  {count:>7,}  {name}" for name, count in counts.items()]
+        if coverage.abandoned:
+            lines.append(f"Abandoned as too costly, and not counted: {coverage.abandoned:,}.")
+        if coverage.skipped:
+            lines.append(f"Skipped, since {task.why_skipped}: {coverage.skipped:,}.")
+        return "\n".join(lines)
 
 
 def _describe(fault: Fault) -> str:
@@ -109,41 +192,22 @@ def _describe(fault: Fault) -> str:
     if fault.cause:
         lines += f"Likely cause: {fault.cause}".splitlines()
     return "\n".join(
-        line if line.startswith(" ") else fill(line, 100, subsequent_indent="  ") for line in lines
+        line if line.startswith(" ") else fill(line, 100, subsequent_indent="  ")
+        for line in map(shown, lines)
     )
 
 
-def _coverage_text(coverage: Coverage) -> str:
-    lines = [
-        f"Right on {coverage.dags.total():,} DAGs of up to {coverage.most_nodes} nodes, with "
-        f"conditioning sets of up to {coverage.largest_conditioning_set}."
-    ]
-    small = 0
-    for name, count in coverage.dags.items():
-        if name in (f"classes of {n} nodes" for n in range(coverage.exhaustive_nodes + 1)):
-            small += count
-        else:
-            lines.append(f"  {count:>7,}  {name}")
-    if small:
-        lines.insert(
-            1, f"  {small:>7,}  all labelled classes up to size {coverage.exhaustive_nodes}"
-        )
-    if coverage.abandoned:
-        lines.append(f"Abandoned as too costly, and not counted: {coverage.abandoned}.")
-    return "\n".join(lines)
+def _question(x: Any, y: Any, given: Any) -> str:
+    return f"{shown(x)} and {shown(y)} given {braced(given)}"
 
 
-def _edges(graph: nx.DiGraph) -> str:
-    place = {name: v for v, name in enumerate(graph)}
-    edges = (
-        f"{a} {'–' if graph.has_edge(b, a) and a != b else '→'} {b}"
-        for a, b in graph.edges
-        if place[a] <= place[b] or not graph.has_edge(b, a)
-    )
-    return ", ".join(edges) or "no edges"
+def _value_text(value: Any) -> str:
+    if isinstance(value, nx.DiGraph):
+        return ", ".join(joined(*link) for link in links(value)) or "no edges"
+    return "" if value is None else str(value)
 
 
-def _graph_json(graph: nx.DiGraph | None) -> dict[str, Any] | None:
-    if graph is None:
-        return None
-    return {"nodes": list(graph), "edges": [list(edge) for edge in graph.edges]}
+def _value_json(value: Any) -> Any:
+    if isinstance(value, nx.DiGraph):
+        return {"nodes": list(value), "edges": [list(edge) for edge in value.edges], **value.graph}
+    return value

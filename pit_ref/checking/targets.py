@@ -1,75 +1,139 @@
-"""From the name of a learner to the learner."""
+"""From a target, such as a name or a command, to the function that does a task."""
 
 import signal
-import sys
-import traceback
-from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
-from operator import attrgetter
-from pathlib import Path
-from types import ModuleType
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from pit_ref.algorithms.rules import ALGORITHMS
-from pit_ref.checking.case import Learner
-from pit_ref.checking.peers import PEERS, load_peer
+import networkx as nx
+
+from pit_ref.algorithms.rules import ALGORITHMS, Algorithm
+from pit_ref.checking.command import CommandLine, Program
+from pit_ref.checking.peers import BNLEARN, BNLEARN_SCRIPT, LIBRARIES, PEERS, load_library
+from pit_ref.checking.problem import Routine
+from pit_ref.checking.tasks import TASKS
 from pit_ref.errors import InputError
-from pit_ref.independence.custom import CustomTest
+from pit_ref.graphs.knowledge import Knowledge
+from pit_ref.independence.custom import CustomTest, Independent
+from pit_ref.independence.oracle import Oracle
 from pit_ref.learning.learn import learn
+from pit_ref.loading import load_object
+
+Target = str | CommandLine | Algorithm | Routine
 
 
-def load_target(target: str, seconds: float) -> tuple[Learner, str]:
-    """The learner, and what to call it in a report. A user's module has `seconds` to load."""
-    place, colon, function = target.rpartition(":")
-    if colon and place and function:
-        return _function_in(place, function, seconds), target
-    if (name := target.lower()) in ALGORITHMS:
-        return algorithm_learner(name), name
-    if name in PEERS:
-        return load_peer(name)
+class NotOffered(InputError):
+    """The target does not do this task."""
+
+
+class AlgorithmLearner:
+    """An algorithm as a `learner(nodes, independent)`, with its routines for the other tasks."""
+
+    def __init__(self, algorithm: Algorithm) -> None:
+        self.algorithm = algorithm
+        self.last_n_tests = 0
+
+    def __call__(
+        self, nodes: list[Any], independent: Independent, knowledge: Knowledge | None = None
+    ) -> nx.DiGraph:
+        result = learn(CustomTest(nodes, independent), self.algorithm, knowledge=knowledge)
+        self.last_n_tests = result.n_tests + result.n_orientation_tests
+        return result.to_networkx()
+
+    @property
+    def routines(self) -> dict[str, Routine]:
+        return {
+            "pc": self,
+            "knowledge": self,
+            "data": lambda frame: learn(frame, self.algorithm, test="fisher-z").to_networkx(),
+            "cpdag": lambda dag: learn(Oracle(dag), self.algorithm).to_networkx(),
+        }
+
+
+def load_target(target: Target, seconds: float) -> tuple[Routine, str]:
+    """The `learner(nodes, independent)`, and what to call it in a report."""
+    label = label_of(target)
+    return load_routine(target, "pc", seconds), label
+
+
+def label_of(target: Target) -> str:
+    """It refuses an unknown name, and a library that is not installed. It runs no user's code."""
+    if isinstance(target, CommandLine):
+        return target.text
+    if isinstance(target, Algorithm):
+        return target.name
+    if callable(target):
+        return getattr(target, "__name__", type(target).__name__)
+    if not isinstance(target, str):
+        raise InputError(f"the learner must be a function or a name, not {type(target).__name__}")
+    if (name := target.lower()) in LIBRARIES:
+        return load_library(name)
+    if name in ALGORITHMS:
+        return name
+    if all(target.rpartition(":")):
+        return target
     raise InputError(
-        f"unknown target {target!r}; give file.py:function, module:function, or one of "
-        + ", ".join([*ALGORITHMS, *PEERS])
+        f"unknown algorithm or library {target!r}; give file.py:function, module:function, or one "
+        f"of {', '.join([*ALGORITHMS, *LIBRARIES])}"
     )
 
 
-def algorithm_learner(algorithm: str) -> Learner:
-    return lambda nodes, independent: learn(CustomTest(nodes, independent), algorithm).to_networkx()
+def is_program(target: Target) -> bool:
+    return isinstance(target, CommandLine) or (
+        isinstance(target, str) and target.lower() == BNLEARN
+    )
 
 
-def _function_in(place: str, function: str, seconds: float) -> Learner:
+def load_routine(target: Target, task: str, seconds: float, every_task: bool = False) -> Routine:
+    """A user's module or program has `seconds` to load."""
+    if is_program(target):
+        words = (
+            target.words if isinstance(target, CommandLine) else ["Rscript", str(BNLEARN_SCRIPT)]
+        )
+        with _time_limit(seconds, "the command has not printed `tasks`"):
+            program = Program(words, TASKS[task])
+        _require_offer(target, task, program.offers)
+        return program
+    found: Any = target
+    if isinstance(target, str) and target.lower() in PEERS:
+        routines = PEERS[target.lower()].routines
+        _require_offer(target, task, routines)
+        return routines[task]
+    if isinstance(target, str):
+        with _time_limit(seconds, "still loading"):
+            found = ALGORITHMS.get(target.lower()) or load_object(target)
+    if isinstance(found, Algorithm):
+        routines = AlgorithmLearner(found).routines
+        _require_offer(target, task, routines)
+        return routines[task]
+    if not callable(found):
+        raise InputError(f"{target} is {type(found).__name__}, not a function")
+    if every_task:
+        raise InputError("a function does one task: name it, in place of all")
+    return found
+
+
+def _require_offer(target: Target, task: str, offers: Collection[str]) -> None:
+    if task not in offers:
+        listed = ", ".join(offers) or "none"
+        raise NotOffered(f"{label_of(target)} does not offer the task {task}; it offers {listed}")
+
+
+@contextmanager
+def _time_limit(seconds: float, complaint: str) -> Iterator[None]:
+    """There is none without alarm signals, which reach only the main thread, and not on Windows."""
+
     def give_up(*_: Any) -> None:
-        raise SystemExit(f"still loading after {seconds:g} s")
+        raise InputError(f"{complaint} after {seconds:g} s")
 
-    is_file = place.endswith(".py") or "/" in place
-    if is_file and not Path(place).is_file():
-        raise InputError(f"there is no file {place}")
-    sys.path.insert(0, str(Path.cwd()))
-    signal.signal(signal.SIGALRM, give_up)
+    if not hasattr(signal, "SIGALRM") or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGALRM, give_up)
     signal.setitimer(signal.ITIMER_REAL, seconds)
     try:
-        module = _import_file(Path(place).resolve()) if is_file else import_module(place)
-    except (Exception, SystemExit) as error:
-        reason = "".join(traceback.format_exception_only(error)).strip()
-        raise InputError(f"cannot load {place}: {reason}") from None
+        yield
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
-    try:
-        learner = attrgetter(function)(module)
-    except AttributeError:
-        raise InputError(f"{place} has no function {function!r}") from None
-    if not callable(learner):
-        raise InputError(f"{function} in {place} is {type(learner).__name__}, not a function")
-    return learner
-
-
-def _import_file(path: Path) -> ModuleType:
-    """It can import its neighbours, as when it is run as a script."""
-    name = f"_checked_{path.stem}" if path.stem in sys.modules else path.stem
-    spec = spec_from_file_location(name, path)
-    if spec is None or spec.loader is None:
-        raise ImportError("not a Python file")
-    sys.path.insert(0, str(path.parent))
-    module = sys.modules[name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+        signal.signal(signal.SIGALRM, handler)

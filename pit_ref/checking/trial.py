@@ -1,77 +1,115 @@
-"""Running a learner on one case, and judging it. This happens inside the sandbox."""
+"""Running the checked code on one problem, and judging it. This happens inside the sandbox."""
 
 import traceback
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from random import Random
 from time import monotonic
+from typing import Any
 
-from pit_ref.checking.answers import Answers, OutOfTime
-from pit_ref.checking.case import Case, Fault, Learner, Names, Outcome
-from pit_ref.checking.faults import (
-    Arcs,
-    arcs_of,
-    fault_in_graph,
-    fault_of_form,
-    skeleton_of,
-)
+from pit_ref.checking import heartbeat
+from pit_ref.checking.answers import Answers
+from pit_ref.checking.causes import Clues
+from pit_ref.checking.command import CommandFailed
+from pit_ref.checking.names import Naming
+from pit_ref.checking.problem import Arcs, Attempt, Fault, Problem, Routine, Unfit
+from pit_ref.checking.targets import AlgorithmLearner
+from pit_ref.checking.tasks import Task
 from pit_ref.errors import InputError
-from pit_ref.independence.custom import CustomTest
-from pit_ref.learning.learn import learn
+from pit_ref.graphs.comparison import Flaw, flaws
+from pit_ref.graphs.dag import Dag
+from pit_ref.sets import contains
+
+
+class _Abandoned(Exception):
+    """The run was too costly. If it did not even return, the process is not to be trusted again."""
+
+    def __init__(self, returned: bool) -> None:
+        self.returned = returned
 
 
 @dataclass(frozen=True)
 class Trial:
-    learner: Learner
+    task: Task
+    routine: Routine
+    naming: Naming  # For the DAGs on which a cause is put to the test
     order_independent: str | None  # What must not depend on the order: "graph" or "skeleton"
-    reference: str | Learner | None  # Whose tests the learner may not outnumber
+    reference: Routine | None  # Whose tests the learner may not outnumber
 
-    def __call__(self, case: Case, seconds: float, pulse: Callable[[], None]) -> Outcome:
-        deadline = monotonic() + seconds
+    def __call__(self, problem: Problem, seconds: float, explain: bool) -> Attempt:
+        """With `explain`, the cause of a fault is sought on other DAGs too."""
         try:
-            return self._judge(case, lambda: Answers(case, deadline, pulse))
-        except (OutOfTime, MemoryError):
-            return Outcome("abandoned")
+            return self._judge(problem, monotonic() + seconds, explain)
+        except Unfit:
+            return Attempt("unfit")
+        except _Abandoned as end:
+            return Attempt("abandoned", result=end.returned)
 
-    def _judge(self, case: Case, fresh_answers: Callable[[], Answers]) -> Outcome:
-        answers = fresh_answers()
-        arcs = _run(self.learner, case.names, answers)
-        if isinstance(arcs, Fault):
-            return Outcome("wrong", arcs)
-        if case.other_order:
-            other = _run(self.learner, case.other_order, fresh_answers())
-            fault = other if isinstance(other, Fault) else self._disagreement(case, arcs, other)
+    def _judge(self, problem: Problem, deadline: float, explain: bool) -> Attempt:
+        truth, answers = self.task.truth(problem), Answers(problem, deadline)
+        result = self._run(self.routine, problem, answers)
+        if isinstance(result, Fault):
+            return Attempt("wrong", result)
+        if problem.other_order:
+            fault = self._order_dependence(problem, result, deadline)
         else:
-            fault = fault_in_graph(arcs, answers) or self._excess(answers, fresh_answers)
-        return Outcome("wrong", fault, arcs) if fault else Outcome("right", depth=answers.depth)
+            probe = partial(self._probe, deadline) if explain else None
+            clues = Clues(problem, answers if self.task.asks_questions else None, probe)
+            fault = self.task.compare(clues, truth, result) or self._excess(answers, deadline)
+        return Attempt("wrong", fault, result) if fault else Attempt("right", depth=answers.depth)
 
-    def _disagreement(self, case: Case, first: Arcs, second: Arcs) -> Fault | None:
-        same_skeleton = skeleton_of(first) == skeleton_of(second)
-        if first == second or (same_skeleton and self.order_independent == "skeleton"):
-            return None
-        cause = "edges are removed while the same level still reads the neighbours"
-        if same_skeleton:
-            cause = "arrows depend on which separating set, collider or rule comes first"
-        else:
-            first, second = skeleton_of(first), skeleton_of(second)
-        a, b = next(
-            (a, b)
-            for a in range(case.dag.n)
-            for b in range(case.dag.n)
-            if (first[b] ^ second[b]) >> a & 1
-        )
-        one, other = (_edge(case, arcs, a, b) for arcs in (first, second))
-        detail = f"the result has {one}, but {other} in the order {list(case.other_order or ())}"
-        return Fault("order dependence", detail, cause)
+    def _run(self, routine: Routine, problem: Problem, answers: Answers) -> Any:
+        """The result as the task reads it, or a fault."""
+        arguments, fault = self.task.arguments(problem, answers), None
+        try:
+            with heartbeat.calling():
+                returned = routine(*arguments)
+        except MemoryError:  # The price of a large DAG, like time
+            raise _Abandoned(returned=False) from None
+        except CommandFailed as failure:
+            fault = failure.fault
+        except SystemExit as error:
+            fault = Fault("exit", f"it called sys.exit({error.code!r})", _where(error))
+        except BaseException as error:
+            message = traceback.format_exception_only(error)[-1].strip()
+            fault = Fault("exception", f"it raised {message:.1000}", _where(error))
+        if answers.overdue:
+            raise _Abandoned(returned=not fault)
+        return answers.fault or fault or self.task.read(problem, returned)
 
-    def _excess(self, answers: Answers, fresh_answers: Callable[[], Answers]) -> Fault | None:
+    def _probe(self, deadline: float, dag: Dag) -> tuple[Answers, bool]:
+        problem = Problem(dag, self.naming(Random(0), dag.n))
+        answers = Answers(problem, deadline)
+        return answers, self._run(self.routine, problem, answers) == self.task.truth(problem)
+
+    def _order_dependence(self, problem: Problem, first: Arcs, deadline: float) -> Fault | None:
+        order = problem.other_order
+        reordered = problem.restricted(order)
+        result = self._run(self.routine, reordered, Answers(reordered, deadline))
+        if isinstance(result, Fault):
+            return result
+        second = Dag(result).reordered([order.index(v) for v in range(len(order))]).parents
+        found: Any = flaws(Dag(first).to_networkx(), Dag(second).to_networkx())
+        for (a, b, _), flaw in found.items():  # Those of the skeleton come first.
+            if flaw is not Flaw.MISDIRECTED:
+                cause = None
+            elif self.order_independent == "graph":
+                cause = "the skeletons agree, so only the arrows depend on the order"
+            else:
+                break
+            one, other = (_edge(problem, arcs, a, b) for arcs in (first, second))
+            detail = f"the result has {one}, but {other} in the order {problem.named(order)}"
+            return Fault("order dependence", detail, cause)
+        return None
+
+    def _excess(self, answers: Answers, deadline: float) -> Fault | None:
         if self.reference is None:
             return None
-        theirs, nodes = fresh_answers(), list(answers.case.names)
-        if isinstance(self.reference, str):
-            result = learn(CustomTest(nodes, theirs.independent), self.reference)
-            theirs.calls = result.n_tests + result.n_orientation_tests  # Repeats never reach it.
-        elif isinstance(fault := _run(self.reference, answers.case.names, theirs), Fault):
+        theirs = Answers(answers.problem, deadline)
+        if isinstance(fault := self._run(self.reference, answers.problem, theirs), Fault):
             raise InputError(f"the reference is at fault: {fault.detail}")
+        if isinstance(self.reference, AlgorithmLearner):  # It keeps repeats from the test.
+            theirs.calls = self.reference.last_n_tests
         for unit, used, allowed in (
             ("tests", answers.calls, theirs.calls),
             ("distinct tests", len(answers.told), len(theirs.told)),
@@ -81,28 +119,11 @@ class Trial:
         return None
 
 
-def _run(learner: Learner, nodes: Names, answers: Answers) -> Arcs | Fault:
-    fault = None
-    try:
-        graph = learner(list(nodes), answers.independent)
-    except MemoryError:  # The price of a large DAG, like time
-        raise
-    except SystemExit as error:
-        fault = Fault("exit", f"the learner called sys.exit({error.code!r})", _where(error))
-    except BaseException as error:
-        message = traceback.format_exception_only(error)[-1].strip()
-        fault = Fault("exception", f"the learner raised {message:.1000}", _where(error))
-    if answers.out_of_time:
-        raise OutOfTime
-    case = answers.case
-    return answers.fault or fault or fault_of_form(case, graph) or arcs_of(case, graph)
-
-
 def _where(error: BaseException) -> str | None:
     frames = traceback.format_tb(error.__traceback__)[1:]  # The first is `_run`.
     return "\n".join(["see the traceback", "".join(frames[-6:]).rstrip()]) if frames else None
 
 
-def _edge(case: Case, arcs: Arcs, a: int, b: int) -> str:
+def _edge(problem: Problem, arcs: Arcs, a: int, b: int) -> str:
     forms = ("no edge between {} and {}", "{} → {}", "{} ← {}", "{} – {}")
-    return case.spell(forms[(arcs[b] >> a & 1) + 2 * (arcs[a] >> b & 1)], a, b)
+    return problem.spell(forms[contains(arcs[b], a) + 2 * contains(arcs[a], b)], a, b)

@@ -1,12 +1,12 @@
-"""`pit check`: the gate for a PC implementation."""
+"""`pit check`: the gate for other people's learners and graph routines."""
 
 import json
 import logging
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from pit_ref.errors import InputError
+from pit_ref.files import replacing, require_writable
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -22,19 +22,28 @@ EXIT_STATUS = {"holds": 0, "refuted": 1, "inconclusive": 2}
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "target",
+        "targets",
+        nargs="*",
         metavar="TARGET",
-        help="file.py:function or module:function, for a function(nodes, independent) that returns "
-        "a networkx.DiGraph; an algorithm, such as pit-stable; or pgmpy, causal-learn or gcastle",
+        help="file.py:name or module:name, for a function or an algorithm; one of our algorithms, "
+        "such as pit-stable; or pgmpy, causal-learn, gcastle, pybnesian, pyagrum, andrey-core or "
+        "bnlearn",
     )
-    add("--seconds", type=float, default=30, metavar="S", help="the search's budget (default 30)")
+    add("--command", metavar="COMMAND", help="check a program, such as 'Rscript my_pc.R'")
+    add(
+        "--task",
+        metavar="TASK",
+        help="pc (the default), knowledge, data, cpdag, extension, d-separation, or all",
+    )
+    add("--seconds", type=float, default=30, metavar="S", help="each task's budget (default 30)")
     add("--seed", type=int, default=0, metavar="S", help="seeds the DAGs and the hashing of text")
     add("--json", action="store_true", help="print the report as one JSON document")
+    add("--first-fault", action="store_true", help="do not go on to look for other kinds")
     add(
         "--names",
         default="any",
         metavar="KIND",
-        help="node names to use: any (the default), integers, text, or positions for 0..n-1",
+        help="node names to use: any (the default), integers, text, words, or positions for 0..n-1",
     )
     add(
         "--order-independent",
@@ -43,62 +52,79 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=("graph", "skeleton"),
         help="also require the same graph, or skeleton, in every node order when the test lies",
     )
-    add("--no-more-tests-than", metavar="ALGORITHM", help="also require no more tests than this")
+    add("--no-more-tests-than", metavar="TARGET", help="also require no more tests than this")
     add("--patience", type=float, metavar="S", help="silence that counts as a hang (default 5-10)")
-    add("--replay", type=Path, metavar="FILE", help="try the DAG of this witness file first")
+    add("--replay", type=Path, metavar="FILE", help="try the problem of this witness file first")
     add("--witness", type=Path, metavar="FILE", help="save the counterexample, for `pit explain`")
-    add(
-        "--picture",
-        type=Path,
-        metavar="FILE",
-        help="draw the counterexample: .svg, .png or .pdf",
-    )
+    add("--picture", type=Path, metavar="FILE", help="draw the counterexample: .svg, .png or .pdf")
 
 
 def run(arguments: Namespace) -> int:
     from pit_ref.checking.api import check
+    from pit_ref.checking.survey import Survey
 
     for path in filter(None, (arguments.witness, arguments.picture)):
-        if path.is_dir() or not path.parent.is_dir():
-            raise InputError(f"cannot write {path}: it is a folder, or its folder does not exist")
+        require_writable(path)
     if arguments.picture:
         from pit_ref.pictures.picture import require_format
 
         require_format(arguments.picture)
-    report = check(
-        arguments.target,
-        seconds=arguments.seconds,
-        seed=arguments.seed,
-        names=arguments.names,
-        order_independent=arguments.order_independent,
-        no_more_tests_than=arguments.no_more_tests_than,
-        dags=[_read_dag(arguments.replay)] if arguments.replay else [],
-        patience=arguments.patience,
-    )
+    dags = [_read_problem(arguments.replay)] if arguments.replay else []
+    reports: list[Report] = []
+    for target in arguments.targets or [None]:
+        if len(arguments.targets) > 1:
+            log.info("Checking %s", target)
+        report = check(
+            target,
+            task=arguments.task or (dags[0].graph.get("task", "pc") if dags else "pc"),
+            command=arguments.command,
+            seconds=arguments.seconds,
+            seed=arguments.seed,
+            names=arguments.names,
+            order_independent=arguments.order_independent,
+            no_more_tests_than=arguments.no_more_tests_than,
+            dags=dags,
+            patience=arguments.patience,
+            keep_going=not arguments.first_fault,
+        )
+        reports += report.reports if isinstance(report, Survey) else [report]
+    if len(arguments.targets) > 1:
+        report = Survey(reports)
     print(json.dumps(report.to_json()) if arguments.json else report)
-    _save(report, arguments.witness, arguments.picture)
+    for number, finding in enumerate(report.findings, 1):
+        if arguments.witness:
+            _save_witness(finding, _numbered(arguments.witness, number))
+        if arguments.picture:
+            finding.picture().save(_numbered(arguments.picture, number))
     return EXIT_STATUS[report.verdict]
 
 
-def _read_dag(path: Path) -> "nx.DiGraph":
+def _read_problem(path: Path) -> "nx.DiGraph":
     from pit_ref.graphs.reading.documents import graph_from_json
     from pit_ref.harness.witness import read_witness
 
-    return graph_from_json(read_witness(path)["counterexample"])
+    written = read_witness(path)["counterexample"]
+    dag = graph_from_json(written)
+    dag.graph.update(written)
+    return dag
 
 
-def _save(report: "Report", witness: Path | None, picture: Path | None) -> None:
-    if report.fault is None or report.counterexample is None:
-        return
-    if witness:
-        from pit_ref.harness.witness import write_witness
+def _numbered(path: Path, number: int) -> Path:
+    """The first fault goes to the file that was named, and the second to `NAME.fault-2.json`."""
+    return path if number == 1 else path.with_suffix(f".fault-{number}{path.suffix}")
 
-        difference = f"{report.fault.kind}: {report.fault.detail}"
-        dag = report.to_json()["counterexample"]
-        write_witness(witness, f"check/{report.learner}", dag, difference)
-    if picture and (report.learned is None or report.expected is None):
-        log.warning("No picture: this fault is not a difference from the true graph.")
-    elif picture:
-        from pit_ref.reports.drawing import draw_difference
 
-        draw_difference(report.counterexample, report.learned, picture)
+def _save_witness(finding: "Report", path: Path) -> None:
+    from pit_ref.harness.witness import write_witness
+
+    document: Any = finding.to_json()
+    written = document["counterexample"]
+    if finding.task != "pc":
+        written["task"] = finding.task
+    if finding.table is not None:
+        table = path.with_suffix(".table.csv")
+        with replacing(table) as draft:
+            finding.table.to_csv(draft, index=False)
+        written["table"] = table.name
+    difference = "{kind}: {detail}".format(**document["fault"])
+    write_witness(path, f"check/{finding.learner}", written, difference)

@@ -1,6 +1,6 @@
 """A textbook PC in small steps, and learners that each get one of those steps wrong."""
 
-from itertools import combinations, count, permutations
+from itertools import combinations, count, islice, permutations
 
 import networkx as nx
 
@@ -228,6 +228,15 @@ FAULTY = {
         variant(subsets=lambda s, pool, m: [pool[i : i + m] for i in range(len(pool) - m + 1)]),
         FALSE_EDGE,
     ),
+    "first subset only": (
+        variant(subsets=lambda s, pool, m: islice(combinations(pool, m), 1)),
+        FALSE_EDGE,
+    ),
+    "last two subsets only": (
+        variant(subsets=lambda s, pool, m: list(combinations(pool, m))[-2:]),
+        FALSE_EDGE,
+    ),
+    "later end only": (variant(pairs=lambda s: list(combinations(s.nodes[::-1], 2))), FALSE_EDGE),
     "32-bit sets": (in_a_word(32), FALSE_EDGE),
     "64-bit sets": (in_a_word(64), FALSE_EDGE),
     "cache by size of set": (cached(lambda s, x, y, z: (x, y, len(z))), EDGES),

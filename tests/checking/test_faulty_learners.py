@@ -12,39 +12,60 @@ def rerun(learner, dag):
     return learner(list(dag), lambda x, y, given: nx.is_d_separator(dag, {x}, {y}, set(given)))
 
 
+# Each cause that speaks of a learner's habits, with the only learners of which it is true.
+HABITS = {
+    "the search ends too early": {"no conditioning", "depth 3", "depth 7"},
+    "ends a level early": {"stops at a barren level"},
+    "one end of each pair is used": {"one end only", "later end only"},
+    "rule 1 lacks its non-adjacency check": {"rule 1 unguarded"},
+    "rule 3 lacks its non-adjacency check": {"rule 3 unguarded"},
+    "even a lone edge": {"a DAG, not its class"},
+    "only the nodes that have edges": {"drops isolated nodes"},
+    "positions stand for names": {"returns positions"},
+}
+# The fewest nodes that show the fault, and a fact that the cause must state.
+SMALLEST = {
+    "no conditioning": (3, "never tried"),
+    "depth 3": (6, "never tried"),
+    "one end only": (4, "never tried"),
+    "first subset only": (4, "never tried"),
+    "colliders need an empty set": (4, "is missed"),
+    "only a set's first member counts": (4, "false collider"),
+    "no rule 1": (4, "rule 1 forces it"),
+    "no rule 2": (4, "rule 2 forces it"),
+    "no rule 3": (4, "rule 3 forces it"),
+    "rule 1 unguarded": (4, "are adjacent"),
+    "rule 3 unguarded": (5, "are adjacent"),
+    "a DAG, not its class": (2, "both arcs"),
+}
+
+
 @pytest.mark.parametrize("name", FAULTY)
-def test_a_faulty_learner_is_caught(name):
+def test_a_faulty_learner_is_caught_with_a_true_cause(name):
     learner, kinds = FAULTY[name]
-    report = pit_ref.check(learner, seconds=20)
+    report = pit_ref.check(learner, seconds=30)
     assert report.verdict == "refuted"
     assert report.fault.kind in kinds
-    dag = report.counterexample
+    dag, cause = report.counterexample, report.fault.cause or ""
     assert nx.utils.graphs_equal(rerun(Textbook.learner, dag), report.expected)
     if report.learned is not None:
         assert set(rerun(learner, dag).edges) == set(report.learned.edges)
         assert set(report.learned.edges) != set(report.expected.edges)
+    for habit, guilty in HABITS.items():
+        assert (habit in cause) == (name in guilty), cause
+    if name in SMALLEST:
+        assert len(dag) == SMALLEST[name][0]
+        assert SMALLEST[name][1] in cause
 
 
-@pytest.mark.parametrize(
-    ("name", "n_nodes", "cause"),
-    [
-        ("depth 3", 6, "never tried, nor any set of that size"),
-        ("one end only", 4, "perhaps only those of"),
-        ("colliders need an empty set", 4, "is missed"),
-        ("only a set's first member counts", 4, "false collider"),
-        ("no rule 1", 4, "rule 1 forces it"),
-        ("no rule 2", 4, "rule 2 forces it"),
-        ("no rule 3", 4, "rule 3 forces it"),
-        ("rule 1 unguarded", 4, "rule 1 lacks its non-adjacency check"),
-        ("rule 3 unguarded", 5, "rule 3 lacks its non-adjacency check"),
-        ("a DAG, not its class", 2, "one DAG of the class"),
-        ("drops isolated nodes", 1, "from its edges alone"),
-    ],
-)
-def test_the_counterexample_is_small_and_explained(name, n_nodes, cause):
-    report = pit_ref.check(FAULTY[name][0])
-    assert len(report.counterexample) == n_nodes
-    assert cause in report.fault.cause
+def test_each_kind_of_fault_is_reported_once():
+    learner = variant(rule_2=lambda *_: False, levels=lambda s: range(2))
+    assert pit_ref.check(learner).further == []
+    report = pit_ref.check(learner, seconds=3, keep_going=True)
+    kinds = [finding.fault.kind for finding in report.findings]
+    assert {"false edge", "missing arrow"} <= set(kinds)
+    assert len(set(kinds)) == len(kinds) == 1 + len(report.to_json()["further"])
+    assert all(finding.fault.detail[:40] in str(report) for finding in report.findings)
 
 
 def test_the_untried_set_does_separate():
@@ -62,7 +83,7 @@ def test_a_correct_learner_is_not_accused(learner):
 
 
 def test_a_pass_states_what_was_covered():
-    report = pit_ref.check(Textbook.learner, seconds=3)
+    report = pit_ref.check(Textbook.learner, seconds=4)
     report.assert_holds()
     assert [report.coverage.dags[f"classes of {n} nodes"] for n in (1, 2, 3, 4)] == [1, 2, 11, 185]
     assert report.coverage.exhaustive_nodes >= 4

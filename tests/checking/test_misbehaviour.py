@@ -7,14 +7,18 @@ import json
 import os
 import random
 import signal
+import subprocess
 import sys
 import time
+from pathlib import Path
 
 import networkx as nx
 import pytest
 
 import pit_ref
 from tests.checking.learners import Textbook
+
+ROOT = Path(__file__).parents[2]
 
 
 def from_size(n, act):
@@ -117,6 +121,82 @@ def test_printing_is_kept_out_of_the_way_and_is_no_fault(capfd):
     assert capfd.readouterr() == ("", "")
 
 
+def test_the_output_shown_is_that_of_the_counterexample():
+    def announces(nodes, independent):
+        print(len(nodes), "nodes")
+        return from_size(4, lambda *_: None)(nodes, independent)
+
+    assert pit_ref.check(announces).printed == "4 nodes\n"
+
+
+@pytest.fixture
+def outside_learner():
+    """It relays to a process that was started before the check, which cannot restart it."""
+    command = [sys.executable, "-m", "tests.checking.program"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, bufsize=1, cwd=ROOT, **pipes) as child:
+        child.stdout.readline()
+
+        def learner(nodes, independent):
+            print("nodes", *range(len(nodes)), "\nrun pc", file=child.stdin)
+            while True:
+                keyword, *words = child.stdout.readline().split()
+                named = [nodes[int(word)] for word in words]
+                if keyword == "graph":
+                    graph = nx.empty_graph(nodes, nx.DiGraph)
+                    graph.add_edges_from(zip(named[::2], named[1::2], strict=True))
+                    return graph
+                print(str(independent(*named[:2], named[2:])).lower(), file=child.stdin)
+
+        yield learner
+        child.kill()
+
+
+def test_abandoning_a_dag_leaves_no_pipe_in_mid_sentence(outside_learner):
+    complete = nx.DiGraph(itertools.combinations(range(25), 2))
+    report = pit_ref.check(outside_learner, seconds=0.5, patience=1, dags=[complete])
+    assert report.verdict != "refuted"
+    assert report.coverage.abandoned >= 1
+    assert report.coverage.dags["classes of 3 nodes"] == 11
+    assert report.notes == []
+
+
+def test_harm_done_by_cutting_a_run_short_is_not_blamed_on_the_learner(tmp_path):
+    lock = tmp_path / "lock"
+
+    def locking(nodes, independent):
+        lock.touch(exist_ok=False)
+        time.sleep(60 * (len(nodes) > 4))
+        lock.unlink()
+        return Textbook.learner(nodes, independent)
+
+    dags = [nx.DiGraph([(0, 1)]), nx.empty_graph(5, nx.DiGraph)]
+    report = pit_ref.check(locking, patience=0.4, dags=dags)
+    assert report.verdict == "inconclusive"
+    assert "cannot restart" in report.notes[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs sched_setaffinity")
+def test_waiting_for_a_busy_processor_is_not_a_hang():
+    processor = {min(os.sched_getaffinity(0))}
+
+    def starved(nodes, independent):
+        os.sched_setaffinity(0, processor)
+        os.nice(10)
+        work_until = time.process_time() + 0.12
+        while time.process_time() < work_until:
+            pass
+        return Textbook.learner(nodes, independent)
+
+    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as hog:
+        try:
+            os.sched_setaffinity(hog.pid, processor)
+            report = pit_ref.check(starved, seconds=1e-6, patience=0.6)
+        finally:
+            hog.kill()
+    assert report.verdict == "inconclusive"
+
+
 def test_chance_is_named():
     def gambler(nodes, independent):
         return Textbook.learner(nodes, lambda *asked: independent(*asked) and random.random() < 0.7)
@@ -148,6 +228,16 @@ def test_memory_of_earlier_calls_is_named():
         ({"no_more_tests_than": lambda nodes, test: 1 / 0}, "reference is at fault"),
         ({"dags": [nx.DiGraph([(0, 1), (1, 0)])]}, "cycle"),
         ({"learner": 3}, "must be a function"),
+        ({"task": "pag"}, "the choices are pc"),
+        ({"task": "all"}, "does one task"),
+        ({"task": "data", "order_independent": True}, "in the task pc"),
+        ({"command": "true"}, "either a target or a command"),
+        ({"task": "d-separation", "dags": [nx.DiGraph([(0, 1)])]}, "'query' is unknown or missing"),
+        ({"task": "data", "dags": [nx.path_graph(11, nx.DiGraph)]}, "at most 10 columns"),
+        (
+            {"task": "knowledge", "dags": [nx.DiGraph([(0, 1)], knowledge={"tiers": [[1], [0]]})]},
+            "does not fit",
+        ),
     ],
 )
 def test_bad_options_are_refused(options, words):

@@ -3,7 +3,7 @@
 import networkx as nx
 
 import pit_ref
-from pit_ref.checking.targets import algorithm_learner
+from pit_ref.checking.targets import load_target
 from tests.checking.learners import Exhaustive, Stable, Textbook, variant
 
 
@@ -37,7 +37,7 @@ def test_stable_pc_has_one_skeleton_but_not_one_graph():
 
 
 def test_the_default_algorithm_has_one_graph():
-    report = pit_ref.check(algorithm_learner("pit-stable"), order_independent=True, seconds=3)
+    report = pit_ref.check(load_target("pit-stable", 9)[0], order_independent=True, seconds=2)
     assert report.verdict != "refuted"
 
 
@@ -46,9 +46,19 @@ def test_repeats_and_needless_questions_both_count():
     assert pit_ref.check(twice, no_more_tests_than="pc").fault.kind == "too many tests"
     report = pit_ref.check(Exhaustive.learner, no_more_tests_than=Textbook.learner)
     assert report.fault.kind == "too many tests"
-    report = pit_ref.check(algorithm_learner("pc"), no_more_tests_than="pit")
+    report = pit_ref.check(load_target("pc", 9)[0], no_more_tests_than="pit")
     assert report.fault.kind == "too many tests"
 
 
 def test_textbook_pc_makes_no_more_tests_than_pc():
     assert pit_ref.check(Textbook.learner, no_more_tests_than="pc", seconds=1).verdict != "refuted"
+
+
+def test_an_algorithm_of_ones_own_is_a_target_and_a_reference():
+    common = pit_ref.algorithm(lambda graph, x, y: graph[x] & graph[y], name="common")
+    report = pit_ref.check(common)
+    assert (report.learner, report.fault.kind) == ("common", "false edge")
+    everyone = pit_ref.algorithm(lambda graph, x, y: graph[x], name="neighbours")
+    assert pit_ref.check(everyone, no_more_tests_than="pit").fault.kind == "too many tests"
+    report = pit_ref.check(Exhaustive.learner, no_more_tests_than=everyone)
+    assert report.fault.kind == "too many tests"

@@ -1,0 +1,32 @@
+"""A counterexample as a picture."""
+
+from typing import Any
+
+import networkx as nx
+
+from pit_ref.graphs.comparison import cpdag_of, flaws, links
+from pit_ref.pictures.marking import difference_picture
+from pit_ref.pictures.marks import EdgeMark, NodeMark
+from pit_ref.pictures.panels import Panel, compose
+from pit_ref.pictures.picture import Picture
+
+
+def illustrated(dag: nx.DiGraph, expected: Any, result: Any, is_only_answer: bool) -> Picture:
+    """The DAG, beside the result if that is a graph. A query's set stands out."""
+    if not (isinstance(expected, nx.DiGraph) and isinstance(result, nx.DiGraph)):
+        return difference_picture(dag, {}, dag.graph.get("query", {}).get("given", ()))
+    if is_only_answer and set(expected.edges) == set(cpdag_of(dag).edges):
+        return difference_picture(dag, {"Result": result})
+
+    def panel(title: str, graph: nx.DiGraph, wrong: dict[Any, Any]) -> Panel:
+        edges = {link: EdgeMark.ARROW if link.directed else EdgeMark.LINE for link in links(graph)}
+        edges |= {link: EdgeMark[flaw.name] for link, flaw in wrong.items()}
+        return Panel(title, "", dict.fromkeys(dag, NodeMark.PLAIN), edges)
+
+    if is_only_answer:
+        title, wrong = "Expected, with the knowledge", flaws(expected, result)
+    else:  # Directing an undirected edge is right, unless the class then has it directed too.
+        is_dag = nx.is_directed_acyclic_graph(result)
+        title, wrong = "Given", flaws(expected, cpdag_of(result)) if is_dag else {}
+        wrong = {link: flaw for link, flaw in wrong.items() if link.directed}
+    return compose([panel(title, expected, {}), panel("Result", result, wrong)])

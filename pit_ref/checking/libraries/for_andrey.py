@@ -1,0 +1,55 @@
+"""In andrey's matrices, [a, b] is the mark at a: 1 for a tail, 2 for an arrowhead."""
+
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from pit_ref.checking.libraries.positions import by_position, named_graph, unread_table
+
+
+def pc(nodes: list[Any], independent: Any, **options: Any) -> nx.DiGraph:
+    import andrey
+    from andrey.core.ci import register_indep_test
+
+    register_indep_test("oracle", lambda data: by_position(nodes, independent))
+    found = andrey.pc(unread_table(nodes), indep_test="oracle", **options)
+    return from_marks(nodes, found.structure.to_numpy())
+
+
+def pc_with_knowledge(nodes: list[Any], independent: Any, knowledge: Any) -> nx.DiGraph:
+    import andrey
+
+    tiers, forbidden, required = (
+        [[nodes.index(name) for name in group] for group in groups]
+        for groups in (knowledge.tiers, knowledge.forbidden, knowledge.required)
+    )
+    known = andrey.Knowledge(tiers=tiers, forbidden=forbidden, required=required)
+    return pc(nodes, independent, knowledge=known)
+
+
+def pc_on_data(frame: Any) -> nx.DiGraph:
+    import andrey
+
+    return from_marks(frame.columns, andrey.pc(frame.to_numpy()).structure.to_numpy())
+
+
+def to_cpdag(dag: nx.DiGraph) -> nx.DiGraph:
+    from andrey.core.orient import dag2cpdag
+
+    return from_marks(dag, dag2cpdag(to_marks(dag)))
+
+
+def to_dag(cpdag: nx.DiGraph) -> nx.DiGraph:
+    from andrey.core.orient import pdag2dag
+
+    return from_marks(cpdag, pdag2dag(to_marks(cpdag)))
+
+
+def to_marks(graph: nx.DiGraph) -> np.ndarray:
+    arcs = nx.to_numpy_array(graph, dtype=bool)
+    return np.where(arcs, 1, 2 * arcs.T).astype(np.int8)
+
+
+def from_marks(nodes: Any, marks: np.ndarray) -> nx.DiGraph:
+    return named_graph(nodes, np.argwhere(marks == 1))

@@ -5,7 +5,7 @@ from time import monotonic
 from typing import NoReturn
 
 from pit_ref.checking import heartbeat
-from pit_ref.checking.problem import Fault, Problem
+from pit_ref.checking.puzzle import Fault, Puzzle
 from pit_ref.graphs.dseparation import d_connected
 from pit_ref.sets import NodeSet, first, node_set
 
@@ -16,17 +16,17 @@ class Answers:
     An exception would end it sooner, but could leave a pipe to another process in mid-sentence.
     """
 
-    def __init__(self, problem: Problem, deadline: float) -> None:
-        self.problem = problem
+    def __init__(self, puzzle: Puzzle, deadline: float) -> None:
+        self.puzzle = puzzle
         self.told: dict[tuple[NodeSet, NodeSet], bool] = {}  # By the pair and the conditioning set
         self.calls = 0
         self.overdue = False
         self.fault: Fault | None = None  # Kept, since the learner may swallow the exception
         self._deadline, self._next_beat = deadline, 0.0
-        self._bit = {name: 1 << v for v, name in enumerate(problem.names)}
-        self._adjacent = {1 << a | 1 << b for a, b in problem.dag.edges}
+        self._bit = {name: 1 << v for v, name in enumerate(puzzle.names)}
+        self._adjacent = {1 << a | 1 << b for a, b in puzzle.dag.edges}
         self._connected: dict[tuple[NodeSet, NodeSet], NodeSet] = {}
-        self._lies = {(node_set(lie[:2]), node_set(lie[2:])) for lie in problem.nodes_of("lie")}
+        self._lies = {(node_set(lie[:2]), node_set(lie[2:])) for lie in puzzle.nodes_of("lie")}
 
     def independent(self, x: Hashable, y: Hashable, given: Iterable[Hashable] = ()) -> bool:
         self.calls += 1
@@ -66,7 +66,7 @@ class Answers:
         if (y, given) in self._connected:  # One walk from a node answers for all the others.
             x, y = y, x
         elif (x, given) not in self._connected:
-            dag = self.problem.dag
+            dag = self.puzzle.dag
             self._connected[x, given] = d_connected(dag.parents, dag.children, first(x), given)
         return not self._connected[x, given] & y
 

@@ -20,7 +20,7 @@ from pit_ref.checking.diagnosis import diagnosed
 from pit_ref.checking.interpreter import call_with_hash_seed
 from pit_ref.checking.names import NAMINGS
 from pit_ref.checking.peers import LIBRARIES
-from pit_ref.checking.problem import Problem, Unfit
+from pit_ref.checking.puzzle import Puzzle, Unfit
 from pit_ref.checking.report import Report
 from pit_ref.checking.sandbox import Sandbox
 from pit_ref.checking.streams import all_streams
@@ -48,7 +48,7 @@ class Terms:
     names: str
     order_independent: str | None
     reference: Target | None
-    own_problems: list[Problem]
+    own_puzzles: list[Puzzle]
     patience: float
     keep_going: bool
     fork: bool
@@ -87,11 +87,11 @@ def check(
     dags: DAGs to try first, under their own names and in their own node order.
     patience: how long the code may go without returning or asking something new; 5 to 10 s,
         according to the budget, by default.
-    keep_going: look for other kinds of fault after the first. Names and commands do by default.
+    keep_going: look for other kinds of fault after the first. NodeNames and commands do by default.
 
     >>> report = check(lambda dag: dag, task="cpdag")
-    >>> report.verdict, report.fault.detail
-    ('refuted', '0 → 1 should be undirected')
+    >>> report.verdict, report.fault.kind, len(report.counterexample)
+    ('refuted', 'wrong arrow', 2)
     """
     if (learner is None) == (command is None):
         raise InputError("give either a target or a command")
@@ -123,7 +123,7 @@ def check(
         "words" if is_program(target) else names,
         invariant,
         no_more_tests_than,
-        [_own_problem(TASKS[task], dag) for dag in dags],
+        [_own_puzzle(TASKS[task], dag) for dag in dags],
         patience,
         is_named if keep_going is None else keep_going,
         hasattr(os, "fork"),
@@ -145,21 +145,21 @@ def _hash_seed() -> int | None:
     return int(setting) if setting.isdecimal() else None
 
 
-def _own_problem(task: Task, graph: nx.DiGraph) -> Problem:
+def _own_puzzle(task: Task, graph: nx.DiGraph) -> Puzzle:
     dag, index = Dag.from_networkx(graph), {name: v for v, name in enumerate(graph)}
     try:
-        problem = Problem(dag, tuple(graph), task.read_extras(graph.graph, index))
+        puzzle = Puzzle(dag, tuple(graph), task.read_extras(graph.graph, index))
     except (KeyError, TypeError, ValueError) as error:
         reason = f"{error} is unknown or missing" if isinstance(error, KeyError) else error
-        raise InputError(f"a given DAG is no problem for the task {task.name}: {reason}") from None
+        raise InputError(f"a given DAG does not suit the task {task.name}: {reason}") from None
     try:
         if dag.n < task.fewest_nodes:
             raise Unfit("it has too few nodes")
-        task.truth(problem)
-        task.arguments(problem, Answers(problem, 0))
+        task.truth(puzzle)
+        task.arguments(puzzle, Answers(puzzle, 0))
     except Unfit as error:
         raise InputError(f"a given DAG cannot be tried: {str(error) or task.why_skipped}") from None
-    return problem
+    return puzzle
 
 
 def _check_tasks(target: Target, terms: Terms) -> Report | Survey:
@@ -194,7 +194,7 @@ def _check(target: Target, label: str, task: Task, terms: Terms) -> Report:
     library = target.lower() if isinstance(target, str) and target.lower() in LIBRARIES else None
     findings = []
     try:
-        for failure in schedule.failures(terms.own_problems):
+        for failure in schedule.failures(terms.own_puzzles):
             finding: Any = diagnosed(blank, schedule, failure, namings, library)
             findings.append(finding)
             schedule.reported.add(finding.fault.kind)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from pit_ref.checking.hangs import TINY, as_hang, find_hang
-from pit_ref.checking.problem import Attempt, Problem
+from pit_ref.checking.puzzle import Attempt, Puzzle
 from pit_ref.checking.sandbox import Sandbox
 from pit_ref.checking.streams import REQUIRED_NODES, Stream
 from pit_ref.checking.tasks import Task
 
-Failure = tuple[Problem, Attempt]
+Failure = tuple[Puzzle, Attempt]
 
 AFTERMATH = 1 / 3  # After a fault, the search ends when this much of the budget brings no new kind.
 
@@ -25,7 +25,7 @@ class Coverage:
     most_nodes: int = 0
     largest_conditioning_set: int = 0
     abandoned: int = 0  # DAGs too costly to finish, which count neither way
-    skipped: int = 0  # DAGs of which no fair problem could be made
+    skipped: int = 0  # DAGs of which no fair puzzle could be made
 
 
 class Schedule:
@@ -40,37 +40,37 @@ class Schedule:
         self.spoilt = False  # Cutting a run short broke something outside the sandbox.
         self._allowance = min(max(seconds / 15, 0.3), 10)  # For one DAG
         self._silence = min(max(seconds / 15, 1, sandbox.grace), patience)
-        self._known_good: Problem | None = None
+        self._known_good: Puzzle | None = None
 
-    def failures(self, own: Iterable[Problem]) -> Iterator[Failure]:
-        """Those of a kind not yet reported. The caller's own problems come first, and are free."""
+    def failures(self, own: Iterable[Puzzle]) -> Iterator[Failure]:
+        """Those of a kind not yet reported. The caller's own puzzles come first, and are free."""
         spent, limit, started = 0.0, self.seconds, False
-        for problem in own:
-            problem, attempt = self._attempt(problem, self.seconds + self.patience)
-            if self._is_news("given DAGs", problem, attempt):
-                yield problem, attempt
+        for puzzle in own:
+            puzzle, attempt = self._attempt(puzzle, self.seconds + self.patience)
+            if self._is_news("given DAGs", puzzle, attempt):
+                yield puzzle, attempt
                 limit = self.seconds * AFTERMATH
         while spent < limit and not self.spoilt:
             stream = self._next_stream()
             began = monotonic() - self.sandbox.loading
-            if (drawn := stream.next_problem()) is None:
+            if (drawn := stream.next_puzzle()) is None:
                 next_size = stream.exhaustive_nodes == self.coverage.exhaustive_nodes + 1
                 self.coverage.exhaustive_nodes += next_size and stream.passed == stream.tried
                 continue
             allowance = self._allowance + self.patience * _is_required(stream)
-            problem, attempt = self._attempt(drawn, allowance)
+            puzzle, attempt = self._attempt(drawn, allowance)
             seconds = monotonic() - self.sandbox.loading - began
             stream.record(attempt.status, seconds)
-            # The first problem is free too: it pays for loading, and for imports inside the call.
+            # The first puzzle is free too: it pays for loading, and for imports inside the call.
             spent += seconds * started
             started = True
-            if self._is_news(stream.name, problem, attempt):
-                yield problem, attempt
+            if self._is_news(stream.name, puzzle, attempt):
+                yield puzzle, attempt
                 limit = min(spent + self.seconds * AFTERMATH, self.seconds)
 
     @property
     def covered_enough(self) -> bool:
-        """Whether every small problem has passed, and every other stream has had a turn."""
+        """Whether every small puzzle has passed, and every other stream has had a turn."""
         all_met = all(stream.tried or stream.exhausted for stream in self.streams)
         return all_met and self.coverage.exhaustive_nodes >= REQUIRED_NODES
 
@@ -79,32 +79,32 @@ class Schedule:
         first = (s for s in self.streams if _is_required(s) and not (s.exhausted or self.reported))
         return next(first, None) or min(waiting, key=lambda s: s.seconds / s.share)
 
-    def _attempt(self, problem: Problem, allowance: float) -> Failure:
+    def _attempt(self, puzzle: Puzzle, allowance: float) -> Failure:
         sandbox, patience = self.sandbox, self.patience
         if "hang" in self.reported:
-            return problem, sandbox.attempt(problem, allowance, min(0.25, patience))
-        tiny, interrupted = problem.dag.n <= TINY, sandbox.interruptions > 0
-        attempt = sandbox.attempt(problem, allowance, patience if tiny else self._silence)
+            return puzzle, sandbox.attempt(puzzle, allowance, min(0.25, patience))
+        tiny, interrupted = puzzle.dag.n <= TINY, sandbox.interruptions > 0
+        attempt = sandbox.attempt(puzzle, allowance, patience if tiny else self._silence)
         if attempt.fault and attempt.fault.detail.endswith("Killed"):
             # A machine that is short of memory kills the innocent, so it must happen twice.
-            attempt = sandbox.attempt(problem, allowance, patience)
+            attempt = sandbox.attempt(puzzle, allowance, patience)
         if attempt.status == "stalled" and tiny:
             attempt = as_hang(sandbox, attempt, patience)
         elif attempt.status == "stalled":
             interrupted = True
-            if found := find_hang(sandbox, problem, patience, self.task):
-                problem, attempt = found
-            elif problem.dag.n <= REQUIRED_NODES:
-                attempt = sandbox.attempt(problem, allowance, patience)
+            if found := find_hang(sandbox, puzzle, patience, self.task):
+                puzzle, attempt = found
+            elif puzzle.dag.n <= REQUIRED_NODES:
+                attempt = sandbox.attempt(puzzle, allowance, patience)
             elif self.task.asks_questions:
                 self._silence = min(2 * self._silence, patience)
-        elif attempt.status == "abandoned" and problem.dag.n <= REQUIRED_NODES:
-            attempt = sandbox.attempt(problem, allowance, patience)  # A pass needs this one.
+        elif attempt.status == "abandoned" and puzzle.dag.n <= REQUIRED_NODES:
+            attempt = sandbox.attempt(puzzle, allowance, patience)  # A pass needs this one.
         is_new = attempt.fault and attempt.fault.kind not in self.reported
         if is_new and interrupted and not self._still_works():
             self.spoilt = True
-            return problem, Attempt("abandoned")
-        return problem, attempt
+            return puzzle, Attempt("abandoned")
+        return puzzle, attempt
 
     def _still_works(self) -> bool:
         """Whether a new process can do what an earlier one did."""
@@ -115,18 +115,18 @@ class Schedule:
         attempts = (self.sandbox.attempt(self._known_good, wait, wait) for _ in range(3))
         return any(attempt.status == "right" for attempt in attempts)
 
-    def _is_news(self, stream: str, problem: Problem, attempt: Attempt) -> bool:
+    def _is_news(self, stream: str, puzzle: Puzzle, attempt: Attempt) -> bool:
         """Count the attempt, and say whether it shows a new kind of fault."""
         coverage = self.coverage
         self.printed = self.printed or attempt.printed
         if attempt.status == "right":
             coverage.dags[stream] += 1
-            coverage.most_nodes = max(coverage.most_nodes, problem.dag.n)
+            coverage.most_nodes = max(coverage.most_nodes, puzzle.dag.n)
             coverage.largest_conditioning_set = max(
                 coverage.largest_conditioning_set, attempt.depth
             )
-            if problem.dag.n <= REQUIRED_NODES and problem.dag.edges:
-                self._known_good = problem
+            if puzzle.dag.n <= REQUIRED_NODES and puzzle.dag.edges:
+                self._known_good = puzzle
         elif attempt.status == "unfit":
             coverage.skipped += 1
         elif not attempt.fault:

@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from pit_ref.checking.answers import Answers
-from pit_ref.checking.problem import Arcs, Problem
+from pit_ref.checking.puzzle import Arcs, Puzzle
 from pit_ref.graphs.dag import Dag, Edge
 from pit_ref.graphs.generators.hard import KNOWN_HARD
 from pit_ref.graphs.knowledge import Constraints
@@ -25,7 +25,7 @@ _PREMISES = {
 
 
 class Clues(NamedTuple):
-    problem: Problem
+    puzzle: Puzzle
     answers: Answers | None  # None if the task has no questions
     # Runs the learner on another DAG. It gives the questions, and whether the result was right.
     probe: Callable[[Dag], tuple[Answers, bool]] | None = None
@@ -41,15 +41,15 @@ def of_lost_edge(clues: Clues, x: int, y: int) -> str | None:
 
 
 def of_false_edge(clues: Clues, x: int, y: int) -> str | None:
-    problem = clues.problem
+    puzzle = clues.puzzle
     if clues.answers is None:
         return None
     tried = clues.answers.about(x, y)
     for given, independent in tried.items():
         if independent:
-            return f"the test found them independent given {problem.spell_set(given)}, to no effect"
-    given = min(_separating_sets(problem.dag, x, y), key=size)
-    cause = f"the separating set {problem.spell_set(given)} was never tried"
+            return f"the test found them independent given {puzzle.spell_set(given)}, to no effect"
+    given = min(_separating_sets(puzzle.dag, x, y), key=size)
+    cause = f"the separating set {puzzle.spell_set(given)} was never tried"
     if not tried:
         return f"{cause}: the pair was never tested"
     return cause + next(_reasons_untried(clues, x, y, given, list(tried)), "")
@@ -68,21 +68,21 @@ def _separating_sets(dag: Dag, x: int, y: int) -> Iterator[NodeSet]:
 def _reasons_untried(
     clues: Clues, x: int, y: int, given: NodeSet, tried: list[NodeSet]
 ) -> Iterator[str]:
-    problem, k = clues.problem, size(given)
-    tier = {extra.nodes[0]: extra.rank for extra in problem.extras if extra.kind == "tier"}
+    puzzle, k = clues.puzzle, size(given)
+    tier = {extra.nodes[0]: extra.rank for extra in puzzle.extras if extra.kind == "tier"}
     for early, late in ((x, y), (y, x)):
         for v in members(given):
             between = {early, v} <= tier.keys() and tier[early] < tier[v] <= tier.get(late, tier[v])
             if between and not any(contains(each, v) for each in tried):
                 reason = ": no set held {}, which is in a later tier than {} but not than {}"
-                yield problem.spell(reason, v, early, late)
+                yield puzzle.spell(reason, v, early, late)
     if clues.probe is None:
         return
     if searched := _only_end_searched(clues.probe):
         end, other = searched(x, y), x + y - searched(x, y)
-        if given & ~problem.dag.skeleton[end] and _in_sorted_order(problem):
+        if given & ~puzzle.dag.skeleton[end] and _in_sorted_order(puzzle):
             reason = ": it needs neighbours of {}, and only those of {} are searched. Other DAGs "
-            yield problem.spell(reason + "show the same: one end of each pair is used", other, end)
+            yield puzzle.spell(reason + "show the same: one end of each pair is used", other, end)
     if max(map(size, tried)) < k and all(minus(given, v) in tried for v in members(given)):
         paths = (edge for v in range(2, k + 3) for edge in ((0, v), (v, 1)))
         if clues.probe(Dag.from_edges(k + 3, paths))[0].depth < k:
@@ -91,9 +91,9 @@ def _reasons_untried(
             yield ", though its smaller subsets were: the search of this pair ends a level early"
 
 
-def _in_sorted_order(problem: Problem) -> bool:
+def _in_sorted_order(puzzle: Puzzle) -> bool:
     """Whether "the first of a pair" means the same by name as by position, as it does in probes."""
-    return list(problem.names) == sorted(problem.named(range(problem.dag.n)))
+    return list(puzzle.names) == sorted(puzzle.named(range(puzzle.dag.n)))
 
 
 def _only_end_searched(probe: Callable[[Dag], tuple[Answers, bool]]) -> Callable[..., int] | None:
@@ -113,19 +113,19 @@ def _only_end_searched(probe: Callable[[Dag], tuple[Answers, bool]]) -> Callable
 
 def of_missing_arrows(clues: Clues, arrows: Graph, missing: list[Edge]) -> tuple[Edge, str | None]:
     """One that follows at once from the arrows drawn, all of which are right."""
-    problem, known = clues.problem, _known_arrows(clues)
+    puzzle, known = clues.puzzle, _known_arrows(clues)
     for a, b in missing:
         if contains(known[b], a):
-            return (a, b), problem.spell("the knowledge rules out {1} → {0}", a, b)
+            return (a, b), puzzle.spell("the knowledge rules out {1} → {0}", a, b)
     for a, b in missing:
-        for c in members(_spouses(problem.dag.parents, problem.dag, a, b)):
+        for c in members(_spouses(puzzle.dag.parents, puzzle.dag, a, b)):
             cause = "the collider {0} → {1} ← {2} is missed: {1} is in no set separating its ends"
-            return (a, b), problem.spell(cause, a, b, c)
-    pdag = Pdag.undirected(problem.dag.skeleton)._replace(arrows=arrows)
+            return (a, b), puzzle.spell(cause, a, b, c)
+    pdag = Pdag.undirected(puzzle.dag.skeleton)._replace(arrows=arrows)
     for number, rule in RULES.items():
         for edge in missing:
             if rule(pdag, *edge):
-                premise = problem.spell(_PREMISES[number], *edge)
+                premise = puzzle.spell(_PREMISES[number], *edge)
                 return edge, f"Meek's rule {number} forces it ({premise}), and was not applied"
     return missing[0], None
 
@@ -135,7 +135,7 @@ def of_wrong_arrows(clues: Clues, arrows: Graph, wrong: list[Edge]) -> tuple[Edg
 
 
 def _mistakes(clues: Clues, arrows: Graph, wrong: list[Edge]) -> Iterator[tuple[Edge, str]]:
-    problem, dag, known = clues.problem, clues.problem.dag, _known_arrows(clues)
+    puzzle, dag, known = clues.puzzle, clues.puzzle.dag, _known_arrows(clues)
     if clues.probe:
         undirected = sum(map(size, arrows)) < len(dag.edges)
         if not undirected and not clues.probe(Dag.from_edges(2, [(0, 1)]))[1]:
@@ -147,7 +147,7 @@ def _mistakes(clues: Clues, arrows: Graph, wrong: list[Edge]) -> Iterator[tuple[
             cause = "{0} → {1} ← {2} is a false collider: {1} is in every set separating its ends"
             if _parted_by_knowledge(clues, a, c):
                 cause += ". They are forbidden both ways, and were parted without finding one"
-            yield (a, b), problem.spell(cause, a, b, c)
+            yield (a, b), puzzle.spell(cause, a, b, c)
     for a, b in wrong:
         if contains(known[a], b):
             yield (a, b), "the knowledge rules it out, and was not obeyed"
@@ -157,7 +157,7 @@ def _unguarded_rules(
     clues: Clues, probe: Callable[[Dag], tuple[Answers, bool]], arrows: Graph, wrong: list[Edge]
 ) -> Iterator[tuple[Edge, str]]:
     """Rules 1 and 3, if they would give exactly these arrows without their non-adjacency checks."""
-    dag, start = clues.problem.dag, list(_known_arrows(clues))
+    dag, start = clues.puzzle.dag, list(_known_arrows(clues))
     for a, b in dag.edges:
         if _spouses(dag.parents, dag, a, b):
             direct(start, a, b)
@@ -177,7 +177,7 @@ def _unguarded_rules(
     steps = _derivation(dag, start, arrows, rule)
     for a, b, *premise in steps:
         if (a, b) in wrong:
-            yield (a, b), clues.problem.spell(f"Meek's rule {cause} are adjacent", a, b, *premise)
+            yield (a, b), clues.puzzle.spell(f"Meek's rule {cause} are adjacent", a, b, *premise)
 
 
 def _derivation(
@@ -205,7 +205,7 @@ def _spouses(arrows: Graph, dag: Dag, a: int, b: int) -> NodeSet:
 
 def _known_arrows(clues: Clues) -> Arcs:
     """The true arrows whose reverse the knowledge rules out."""
-    dag, known = clues.problem.dag, clues.constraints
+    dag, known = clues.puzzle.dag, clues.constraints
     decided = ((a, b) for a, b in dag.edges if known and not contains(known.possible[a], b))
     return Dag.from_edges(dag.n, decided).parents
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
-from pit_ref.checking.problem import Fault
 from pit_ref.checking.processes import death
+from pit_ref.checking.puzzle import Fault
 from pit_ref.checking.tasks import Task
 from pit_ref.errors import InputError
 
@@ -41,7 +41,7 @@ class CommandFailed(Exception):
 
 
 class Program:
-    """One process, which is set one problem after another. `offers` lists its tasks."""
+    """One process, which is set one puzzle after another. `offers` lists its tasks."""
 
     def __init__(self, words: list[str], task: Task) -> None:
         self.task = task

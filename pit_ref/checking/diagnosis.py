@@ -25,40 +25,40 @@ def diagnosed(
     sandbox, task = schedule.sandbox, schedule.task
     reduction = Reduction(schedule, failure, namings)
     reduction.run(max(schedule.seconds, LEAST_SHRINKING_SECONDS))
-    problem, attempt = reduction.problem, reduction.attempt
+    puzzle, attempt = reduction.puzzle, reduction.attempt
     notes = [] if reduction.finished else ["Shrinking ran out of time: a smaller DAG may fail too."]
 
     fault: Any = attempt.fault
-    if attempt.status == "wrong" and (unsteady := unsteadiness(sandbox, problem, attempt)):
+    if attempt.status == "wrong" and (unsteady := unsteadiness(sandbox, puzzle, attempt)):
         fault = unsteady
-    elif attempt.status == "wrong" and not problem.other_order:
-        if note := note_on_names(sandbox, problem, namings):
+    elif attempt.status == "wrong" and not puzzle.other_order:
+        if note := note_on_names(sandbox, puzzle, namings):
             notes.append(note)
-        explained = sandbox.attempt(problem, schedule.patience, schedule.patience, explain=True)
+        explained = sandbox.attempt(puzzle, schedule.patience, schedule.patience, explain=True)
         fault = explained.fault if is_same(explained, attempt) else fault
-    if blank.hash_seed is None and notes and not all(isinstance(v, int) for v in problem.names):
+    if blank.hash_seed is None and notes and not all(isinstance(v, int) for v in puzzle.names):
         notes.append(
             "Text hashes differently in each process. If the failure does not recur, set "
             "PYTHONHASHSEED and check again."
         )
 
-    counterexample = problem.graph(problem.dag.parents)
-    counterexample.graph.update(task.write_extras(problem))
-    arguments = task.arguments(problem, Answers(problem, 0))
-    is_plain = not problem.other_order and fault.kind != "too many tests"
+    counterexample = puzzle.graph(puzzle.dag.parents)
+    counterexample.graph.update(task.write_extras(puzzle))
+    arguments = task.arguments(puzzle, Answers(puzzle, 0))
+    is_plain = not puzzle.other_order and fault.kind != "too many tests"
     return replace(
         blank,
         verdict="refuted",
         printed=attempt.printed,
         fault=fault,
         counterexample=counterexample,
-        expected=None if problem.other_order else task.named(problem, task.truth(problem)),
-        learned=None if attempt.result is None else task.named(problem, attempt.result),
+        expected=None if puzzle.other_order else task.named(puzzle, task.truth(puzzle)),
+        learned=None if attempt.result is None else task.named(puzzle, attempt.result),
         table=dict(zip(task.parameters, arguments, strict=True)).get("frame"),
-        snippet=snippet(library, task, problem, attempt.result, fault)
+        snippet=snippet(library, task, puzzle, attempt.result, fault)
         if library and is_plain
         else None,
-        other_order=problem.named(problem.other_order) or None,
-        lies=[Lie(x, y, tuple(z)) for x, y, *z in map(problem.named, problem.nodes_of("lie"))],
+        other_order=puzzle.named(puzzle.other_order) or None,
+        lies=[Lie(x, y, tuple(z)) for x, y, *z in map(puzzle.named, puzzle.nodes_of("lie"))],
         notes=notes,
     )

@@ -5,7 +5,7 @@ a step whose cost grows with the DAG. But cost grows smoothly, and a hang is a c
 returns at once on the DAG's first k nodes, and never on the first k + 1.
 """
 
-from pit_ref.checking.problem import Attempt, Fault, Problem
+from pit_ref.checking.puzzle import Attempt, Fault, Puzzle
 from pit_ref.checking.sandbox import Sandbox
 from pit_ref.checking.tasks import Task
 from pit_ref.sets import node_set, size
@@ -15,17 +15,17 @@ FEW = 8  # On this many it might list every DAG, or every path. Code that gets f
 
 
 def find_hang(
-    sandbox: Sandbox, problem: Problem, patience: float, task: Task
-) -> tuple[Problem, Attempt] | None:
-    """A part of this stalled problem on which the code hangs, unless it is only slow."""
+    sandbox: Sandbox, puzzle: Puzzle, patience: float, task: Task
+) -> tuple[Puzzle, Attempt] | None:
+    """A part of this stalled puzzle on which the code hangs, unless it is only slow."""
     glance = min(max(0.25, 2 * sandbox.slowest), patience / 5)
-    pair = [v for nodes in problem.nodes_of("pair") for v in nodes]  # No query is left without it.
-    order = [*pair, *(v for v in range(problem.dag.n) if v not in pair)]
+    pair = [v for nodes in puzzle.nodes_of("pair") for v in nodes]  # No query is left without it.
+    order = [*pair, *(v for v in range(puzzle.dag.n) if v not in pair)]
 
-    def part(k: int) -> Problem:
-        return problem.restricted(sorted(order[: max(k, task.fewest_nodes)]))
+    def part(k: int) -> Puzzle:
+        return puzzle.restricted(sorted(order[: max(k, task.fewest_nodes)]))
 
-    quick, slow = 0, problem.dag.n
+    quick, slow = 0, puzzle.dag.n
     while slow - quick > 1:
         middle = (quick + slow) // 2
         status = sandbox.attempt(part(middle), patience, glance).status
@@ -36,12 +36,12 @@ def find_hang(
     if slow > FEW and not task.asks_questions:
         # Such code is always silent, and one node can join a query to a dense part of the DAG.
         # Without edges there is nothing to be slow about.
-        problem = problem.with_edges([])
+        puzzle = puzzle.with_edges([])
     before = [sandbox.attempt(part(quick), patience, glance) for _ in range(3)]
     if any(attempt.status not in ("right", "wrong") for attempt in before):
         return None
     # The most by which the last node could multiply the time: each of its edges might double it.
-    degree = size(problem.dag.skeleton[order[slow - 1]] & node_set(order[:slow]))
+    degree = size(puzzle.dag.skeleton[order[slow - 1]] & node_set(order[:slow]))
     growth = 300 if slow <= FEW else 30 * 2**degree
     wait = max(patience, growth * min(attempt.seconds for attempt in before))
     if wait > 2 * patience:

@@ -23,10 +23,9 @@ def illustrated(dag: nx.DiGraph, expected: Any, result: Any, is_only_answer: boo
         edges |= {link: EdgeMark[flaw.name] for link, flaw in wrong.items()}
         return Panel(title, "", dict.fromkeys(dag, NodeMark.PLAIN), edges)
 
-    if is_only_answer:
-        title, wrong = "Expected, with the knowledge", flaws(expected, result)
-    else:  # Directing an undirected edge is right, unless the class then has it directed too.
-        is_dag = nx.is_directed_acyclic_graph(result)
-        title, wrong = "Given", flaws(expected, cpdag_of(result)) if is_dag else {}
-        wrong = {link: flaw for link, flaw in wrong.items() if link.directed}
+    title, wrong = "Expected, with the knowledge", flaws(expected, result)
+    if not is_only_answer:  # An undirected edge may go either way, unless it then collides.
+        colliding = {(end, b) for a, b, c in nx.dag.v_structures(result) for end in (a, c)}
+        free = {(a, b, True) for a, b in expected.edges if (a, b) not in colliding}
+        title, wrong = "Given", {link: flaw for link, flaw in wrong.items() if link not in free}
     return compose([panel(title, expected, {}), panel("Result", result, wrong)])

@@ -18,7 +18,7 @@ from pit_ref.checking.libraries import (
     for_pyagrum,
     for_pybnesian,
 )
-from pit_ref.checking.problem import Routine
+from pit_ref.checking.puzzle import Routine
 from pit_ref.errors import InputError
 
 BNLEARN = "bnlearn"  # An R library, reached as a command

@@ -8,7 +8,7 @@ from time import monotonic
 
 import psutil
 
-from pit_ref.checking.problem import Fault
+from pit_ref.checking.puzzle import Fault
 
 _WAITING_FOR_THE_MACHINE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 

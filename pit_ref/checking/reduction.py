@@ -12,7 +12,7 @@ import numpy as np
 from pit_ref.checking.budget import Failure, Schedule
 from pit_ref.checking.hangs import TINY
 from pit_ref.checking.names import Naming, draw_names, scattered_integers
-from pit_ref.checking.problem import Names, Problem
+from pit_ref.checking.puzzle import NodeNames, Puzzle
 from pit_ref.checking.streams import small_dag
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.generators.plain import shuffled
@@ -31,66 +31,66 @@ class _ShrinkingTimeUp(Exception):
 
 
 class Reduction:
-    """`problem` and `attempt` are always the smallest failure so far.
+    """`puzzle` and `attempt` are always the smallest failure so far.
 
     Its kind may change on the way, but never to one that the schedule has already reported.
     """
 
     def __init__(self, schedule: Schedule, failure: Failure, namings: tuple[Naming, ...]) -> None:
         self.sandbox, self.task, self.reported = schedule.sandbox, schedule.task, schedule.reported
-        self.problem, self.attempt = failure
+        self.puzzle, self.attempt = failure
         self.namings = namings
         self.finished = False
         self._random, self._rng = Random(0), np.random.default_rng(0)
-        # No problem of up to this many nodes fails, as far as the search can vouch.
+        # No puzzle of up to this many nodes fails, as far as the search can vouch.
         self._all_passed = 0 if self.task.has_extras else schedule.coverage.exhaustive_nodes
         self._hangs = self.attempt.status == "stalled"
         self._glance = min(max(0.1, 4 * self.sandbox.slowest), 1)
         self._silence = self._glance if self._hangs else schedule.patience
 
     def run(self, seconds: float) -> None:
-        first = self.problem, self.attempt
+        first = self.puzzle, self.attempt
         self._deadline = monotonic() + seconds
         with contextlib.suppress(_ShrinkingTimeUp):
             self._fails_named(self.namings[0])
             self._thin_out()
-            while not self.problem.other_order:
+            while not self.puzzle.other_order:
                 names_matter = not all(map(self._fails_named, reversed(self.namings)))
                 self._shrink(names_matter)
                 self._drop_extras()
-                leaps = LEAPS if names_matter or self.problem.dag.n < SMALL else LEAPS // 20
+                leaps = LEAPS if names_matter or self.puzzle.dag.n < SMALL else LEAPS // 20
                 if not self._finds_fewer_nodes(leaps, seconds / 6):
                     break
                 self._thin_out()
             self.finished = True
-        if self._hangs and self.problem is not first[0]:  # A glance can mistake a slow run.
+        if self._hangs and self.puzzle is not first[0]:  # A glance can mistake a slow run.
             wait = 5 * self._glance
-            if self.sandbox.attempt(self.problem, wait, wait).status != "stalled":
-                self.problem, self.attempt, self.finished = *first, False
+            if self.sandbox.attempt(self.puzzle, wait, wait).status != "stalled":
+                self.puzzle, self.attempt, self.finished = *first, False
 
     def _thin_out(self) -> None:
-        """Quick on large problems, and every node keeps its name and its extras."""
-        step = self.problem.dag.n
+        """Quick on large puzzles, and every node keeps its name and its extras."""
+        step = self.puzzle.dag.n
         while step := step // 2:
-            self._fails(self.problem.restricted(range(self.problem.dag.n - step)))
-        if self.problem.dag.n > SMALL:  # Without its edges, a large DAG is far cheaper to run.
+            self._fails(self.puzzle.restricted(range(self.puzzle.dag.n - step)))
+        if self.puzzle.dag.n > SMALL:  # Without its edges, a large DAG is far cheaper to run.
             self._drop_edges()
-        problem = self.problem
-        _drop_runs(range(problem.dag.n), lambda kept: self._fails(problem.restricted(kept)))
+        puzzle = self.puzzle
+        _drop_runs(range(puzzle.dag.n), lambda kept: self._fails(puzzle.restricted(kept)))
         self._drop_extras()
         self._drop_edges()
 
     def _drop_edges(self) -> None:
-        problem = self.problem
-        _drop_runs(problem.dag.edges, lambda kept: self._fails(problem.with_edges(kept)))
+        puzzle = self.puzzle
+        _drop_runs(puzzle.dag.edges, lambda kept: self._fails(puzzle.with_edges(kept)))
 
     def _drop_extras(self) -> None:
-        problem = self.problem
-        _drop_runs(problem.extras, lambda kept: self._fails(replace(problem, extras=tuple(kept))))
+        puzzle = self.puzzle
+        _drop_runs(puzzle.extras, lambda kept: self._fails(replace(puzzle, extras=tuple(kept))))
 
     def _shrink(self, names_matter: bool) -> None:
         """Edges are contracted too, so the names and the extras are drawn anew."""
-        plain, dag = self.namings[0], self.problem.dag
+        plain, dag = self.namings[0], self.puzzle.dag
         if not names_matter:
             draws = DRAWS if self.task.has_extras else 1
             relabellings = 2 if dag.n <= SMALL and draws == 1 else 0
@@ -109,7 +109,7 @@ class Reduction:
 
         It tries parts of the DAG in other orders, and new small DAGs.
         """
-        dag, rng, end = self.problem.dag, self._rng, monotonic() + seconds
+        dag, rng, end = self.puzzle.dag, self._rng, monotonic() + seconds
         if dag.n <= max(self._all_passed + 1, TINY):
             return False
         for turn in range(leaps):
@@ -130,30 +130,30 @@ class Reduction:
         scattered = [scattered_integers] * 30 * (scattered_integers in self.namings)
         any(self._fails_named(naming) for naming in (self.namings[0], *scattered))
 
-    def _renamings(self, n: int) -> Iterator[Names]:
-        yield self.problem.names[:n]
-        yield from (tuple(self._random.sample(self.problem.names, n)) for _ in range(DRAWS))
+    def _renamings(self, n: int) -> Iterator[NodeNames]:
+        yield self.puzzle.names[:n]
+        yield from (tuple(self._random.sample(self.puzzle.names, n)) for _ in range(DRAWS))
 
     def _fails_named(self, naming: Naming) -> bool:
-        return self._fails(replace(self.problem, names=naming(self._random, self.problem.dag.n)))
+        return self._fails(replace(self.puzzle, names=naming(self._random, self.puzzle.dag.n)))
 
-    def _fails_anew(self, dag: Dag, names: Names) -> bool:
+    def _fails_anew(self, dag: Dag, names: NodeNames) -> bool:
         if dag.n < self.task.fewest_nodes:
             return False
-        return self._fails(Problem(dag, names, self.task.draw_extras(self._random, dag)))
+        return self._fails(Puzzle(dag, names, self.task.draw_extras(self._random, dag)))
 
-    def _fails(self, problem: Problem) -> bool:
+    def _fails(self, puzzle: Puzzle) -> bool:
         if (left := self._deadline - monotonic()) < 0:
             raise _ShrinkingTimeUp
-        if problem.dag.n < self.task.fewest_nodes:
+        if puzzle.dag.n < self.task.fewest_nodes:
             return False
         silence = self._glance if "hang" in self.reported else self._silence
-        attempt = self.sandbox.attempt(problem, left, silence)
+        attempt = self.sandbox.attempt(puzzle, left, silence)
         if attempt.status != self.attempt.status:
             return False
         if attempt.fault and attempt.fault.kind in self.reported:
             return False
-        self.problem = problem
+        self.puzzle = puzzle
         self.attempt = attempt._replace(fault=attempt.fault or self.attempt.fault)
         return True
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import networkx as nx
 
 from pit_ref.checking.budget import Coverage
-from pit_ref.checking.problem import Fault
+from pit_ref.checking.puzzle import Fault
 from pit_ref.checking.streams import REQUIRED_NODES
 from pit_ref.checking.tasks import TASKS
 from pit_ref.errors import InputError

@@ -4,17 +4,17 @@ from dataclasses import replace
 from random import Random
 
 from pit_ref.checking.names import Naming
-from pit_ref.checking.problem import Attempt, Fault, Problem
+from pit_ref.checking.puzzle import Attempt, Fault, Puzzle
 from pit_ref.checking.sandbox import Sandbox
 
 SECONDS = 2  # For each question asked here
 RUNS = 20
 
 
-def unsteadiness(sandbox: Sandbox, problem: Problem, attempt: Attempt) -> Fault | None:
+def unsteadiness(sandbox: Sandbox, puzzle: Puzzle, attempt: Attempt) -> Fault | None:
     """The fault to report instead, if a new process does not keep giving the same result."""
     sandbox.stop()
-    repeats = _attempts(sandbox, [problem] * RUNS)
+    repeats = _attempts(sandbox, [puzzle] * RUNS)
     if attempt.fault is None or all(is_same(repeat, attempt) for repeat in repeats):
         return None
     wrong = sum(repeat.status == "wrong" for repeat in repeats)
@@ -26,9 +26,9 @@ def unsteadiness(sandbox: Sandbox, problem: Problem, attempt: Attempt) -> Fault 
     )
 
 
-def note_on_names(sandbox: Sandbox, problem: Problem, namings: tuple[Naming, ...]) -> str | None:
+def note_on_names(sandbox: Sandbox, puzzle: Puzzle, namings: tuple[Naming, ...]) -> str | None:
     random = Random(0)
-    renamed = [replace(problem, names=naming(random, problem.dag.n)) for naming in namings * 2]
+    renamed = [replace(puzzle, names=naming(random, puzzle.dag.n)) for naming in namings * 2]
     attempts = _attempts(sandbox, renamed)
     if not (right := sum(attempt.status == "right" for attempt in attempts)):
         return None
@@ -38,11 +38,11 @@ def note_on_names(sandbox: Sandbox, problem: Problem, namings: tuple[Naming, ...
     )
 
 
-def _attempts(sandbox: Sandbox, problems: list[Problem]) -> list[Attempt]:
+def _attempts(sandbox: Sandbox, puzzles: list[Puzzle]) -> list[Attempt]:
     """As many as there is time for, less those that did not finish."""
     attempts, spent = [], 0.0
-    for problem in problems:
-        attempts.append(sandbox.attempt(problem, SECONDS, SECONDS))
+    for puzzle in puzzles:
+        attempts.append(sandbox.attempt(puzzle, SECONDS, SECONDS))
         if (spent := spent + attempts[-1].seconds) > SECONDS:
             break
     return [attempt for attempt in attempts if attempt.status in ("right", "wrong")]

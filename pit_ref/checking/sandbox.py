@@ -21,11 +21,11 @@ from typing import Any
 
 from pit_ref.checking import heartbeat
 from pit_ref.checking.heartbeat import Heartbeat
-from pit_ref.checking.problem import Attempt, Problem
 from pit_ref.checking.processes import FairClock, death, die_when_closed, kill_tree
+from pit_ref.checking.puzzle import Attempt, Puzzle
 from pit_ref.errors import InputError
 
-Job = Callable[[Problem, float, bool], Attempt]
+Judge = Callable[[Puzzle, float, bool], Attempt]
 
 LOADING_SECONDS = 120  # How long an import or a compilation inside a call may take
 KEPT_OUTPUT = 400  # Bytes
@@ -36,7 +36,7 @@ _SPAWNING = multiprocessing.get_context("spawn")
 class Sandbox:
     """Starts on first use, and again after `stop`. At each start it calls `load` for its job."""
 
-    def __init__(self, load: Callable[[], Job], fork: bool, grace: float) -> None:
+    def __init__(self, load: Callable[[], Judge], fork: bool, grace: float) -> None:
         """`grace`: how long a run may take to end, once it is overdue."""
         self.load, self.fork, self.grace = load, fork, grace
         self.stack: list[str] = []  # Where the code stood when it last fell silent, innermost first
@@ -46,14 +46,14 @@ class Sandbox:
         self._pid = 0
 
     def attempt(
-        self, problem: Problem, seconds: float, silence: float, explain: bool = False
+        self, puzzle: Puzzle, seconds: float, silence: float, explain: bool = False
     ) -> Attempt:
         """Run for about `seconds`, or until `silence` seconds pass without a new question."""
         if not self._pid:
             self._start()
         began, self._printed, self._heart.overdue = monotonic(), b"", False
         try:
-            self._line.send((problem, seconds, explain))
+            self._line.send((puzzle, seconds, explain))
             attempt = self._await(silence)
         except (EOFError, ConnectionError):
             overdue = self._heart.overdue
@@ -167,7 +167,7 @@ class Sandbox:
 
 
 def _serve(
-    load: Callable[[], Job],
+    load: Callable[[], Judge],
     line: Connection,
     lifeline: Connection,
     heart: Heartbeat,

@@ -14,30 +14,30 @@ import networkx as nx
 
 from pit_ref.checking.answers import Answers
 from pit_ref.checking.peers import BNLEARN, BNLEARN_SCRIPT, PEERS
-from pit_ref.checking.problem import Fault, Problem, Routine
+from pit_ref.checking.puzzle import Fault, Puzzle, Routine
 from pit_ref.checking.tasks import Task
 from pit_ref.checking.tasks.with_data import exact_frame, strong_model
 
 
-def snippet(library: str, task: Task, problem: Problem, result: Any, fault: Fault) -> str:
+def snippet(library: str, task: Task, puzzle: Puzzle, result: Any, fault: Fault) -> str:
     """Where the task has many right answers, it asserts only that this wrong one is gone."""
-    values = task.arguments(problem, Answers(problem, 0))
+    values = task.arguments(puzzle, Answers(puzzle, 0))
     arguments = dict(zip(task.parameters, values, strict=True))
     same = task.has_one_answer or result is None
-    other = task.named(problem, task.truth(problem) if same else result)
+    other = task.named(puzzle, task.truth(puzzle) if same else result)
     other = list(other.edges) if isinstance(other, nx.DiGraph) else other
     comment = f"# {' '.join(f'{fault.kind.capitalize()}: {fault.detail}'.split())}"
     if library == BNLEARN:
-        lines = list(_in_r(task, problem, arguments))
+        lines = list(_in_r(task, puzzle, arguments))
         check = _r_check(other, same)
     else:
-        lines = list(_in_python(PEERS[library].routines[task.name], problem, arguments))
+        lines = list(_in_python(PEERS[library].routines[task.name], puzzle, arguments))
         check = _python_check(other, same)
     is_checked = task.has_one_answer or result is not None
     return "\n".join([*lines, comment, *[check] * is_checked]) + "\n"
 
 
-def _in_python(routine: Routine, problem: Problem, arguments: dict[str, Any]) -> Iterator[str]:
+def _in_python(routine: Routine, puzzle: Puzzle, arguments: dict[str, Any]) -> Iterator[str]:
     function, options = (
         (routine.func, routine.keywords) if isinstance(routine, partial) else (routine, {})
     )
@@ -50,11 +50,11 @@ def _in_python(routine: Routine, problem: Problem, arguments: dict[str, Any]) ->
     if "knowledge" in arguments:
         yield "from types import SimpleNamespace"
     yield from (f"\n{source}" for source in definitions.values())
-    yield f"\nnodes = {list(problem.names)!r}"
+    yield f"\nnodes = {list(puzzle.names)!r}"
     for name, value in arguments.items():
         match name:
             case "dag" | "cpdag" | "independent":
-                graph = problem.graph(problem.dag.parents) if name == "independent" else value
+                graph = puzzle.graph(puzzle.dag.parents) if name == "independent" else value
                 variable = "cpdag" if name == "cpdag" else "dag"
                 yield f"{variable} = nx.empty_graph(nodes, nx.DiGraph)"
                 yield f"{variable}.add_edges_from({list(graph.edges)!r})"
@@ -64,7 +64,7 @@ def _in_python(routine: Routine, problem: Problem, arguments: dict[str, Any]) ->
                 parts = (f"{k}={getattr(value, k)!r}" for k in ("tiers", "forbidden", "required"))
                 yield f"knowledge = SimpleNamespace({', '.join(parts)})"
             case "frame":
-                weights, rows = strong_model(problem.dag)
+                weights, rows = strong_model(puzzle.dag)
                 yield f"frame = exact_frame(nodes, weights={weights.tolist()}, rows={rows})"
             case "x" | "y" | "given":
                 yield f"{name} = {value!r}"
@@ -96,16 +96,16 @@ def _python_check(other: Any, same: bool) -> str:
     return f"assert set(result.edges) {'==' if same else '!='} {arcs}, result.edges"
 
 
-def _in_r(task: Task, problem: Problem, arguments: dict[str, Any]) -> Iterator[str]:
+def _in_r(task: Task, puzzle: Puzzle, arguments: dict[str, Any]) -> Iterator[str]:
     yield "library(bnlearn)"
-    yield f"nodes <- {_vector(problem.names)}"
+    yield f"nodes <- {_vector(puzzle.names)}"
     for name, value in arguments.items():
         match name:
             case "dag" | "cpdag":
                 yield f"arcs <- {_pairs(value.edges)}"
             case "independent":
                 yield "dag <- empty.graph(nodes)"
-                yield f"arcs(dag) <- {_pairs(problem.graph(problem.dag.parents).edges)}"
+                yield f"arcs(dag) <- {_pairs(puzzle.graph(puzzle.dag.parents).edges)}"
                 yield "independent <- function(x, y, z)"
                 yield "  if (length(z)) dsep(dag, x, y, z) else dsep(dag, x, y)"
             case "knowledge":
@@ -113,7 +113,7 @@ def _in_r(task: Task, problem: Problem, arguments: dict[str, Any]) -> Iterator[s
                 yield f"forbidden <- {_pairs(value.forbidden)}"
                 yield f"required <- {_pairs(value.required)}"
             case "frame":
-                (weights, rows), n = strong_model(problem.dag), problem.dag.n
+                (weights, rows), n = strong_model(puzzle.dag), puzzle.dag.n
                 yield f"weights <- matrix(c({', '.join(map(str, weights.T.ravel()))}), {n})"
                 yield f"noise <- qr.Q(qr(scale(matrix(rnorm({rows * n}), {rows}))))"
                 yield f"frame <- setNames(data.frame(noise %*% solve(diag({n}) - weights)), nodes)"

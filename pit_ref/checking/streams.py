@@ -1,4 +1,4 @@
-"""The streams of problems, and their shares of the time."""
+"""The streams of puzzles, and their shares of the time."""
 
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from pit_ref.checking.names import Naming, draw_names
-from pit_ref.checking.problem import Extra, Problem
+from pit_ref.checking.puzzle import Extra, Puzzle
 from pit_ref.checking.tasks import Task
 from pit_ref.graphs.classes import Shape, orders, shapes
 from pit_ref.graphs.dag import Dag
@@ -18,7 +18,7 @@ from pit_ref.graphs.generators.hard import KNOWN_HARD, Rng, arranged
 from pit_ref.graphs.generators.plain import random_dag
 
 # After each DAG, the generator is sent whether the checked code finished it in time.
-Dags = Generator[Dag, bool | None, None]
+DagSupply = Generator[Dag, bool | None, None]
 
 REQUIRED_NODES = 4  # A pass needs every class, or every DAG, up to this size.
 EXHAUSTED_NODES = 6
@@ -28,7 +28,7 @@ EXHAUSTED_NODES = 6
 class Stream:
     name: str
     share: float
-    dags: Dags
+    dags: DagSupply
     task: Task
     namings: tuple[Naming, ...]
     random: Random
@@ -40,7 +40,7 @@ class Stream:
     exhausted: bool = False
     in_time: bool | None = None
 
-    def next_problem(self) -> Problem | None:
+    def next_puzzle(self) -> Puzzle | None:
         while not self.exhausted:
             try:
                 dag = self.dags.send(self.in_time)
@@ -50,8 +50,8 @@ class Stream:
             self.in_time = False  # Until it is recorded. A ladder then starts again from below.
             if self.task.fewest_nodes <= dag.n <= self.task.most_nodes:
                 extras = self.task.draw_extras(self.random, dag)
-                problem = Problem(dag, draw_names(self.random, self.namings, dag.n), extras)
-                return _with_lies(self.random, problem) if self.lying else problem
+                puzzle = Puzzle(dag, draw_names(self.random, self.namings, dag.n), extras)
+                return _with_lies(self.random, puzzle) if self.lying else puzzle
         return None
 
     def record(self, status: str, seconds: float) -> None:
@@ -62,10 +62,12 @@ class Stream:
 
 
 def all_streams(task: Task, seed: int, namings: tuple[Naming, ...], lying: bool) -> list[Stream]:
-    """Each has its own seed, so its problems do not depend on how the time falls out."""
+    """Each has its own seed, so its puzzles do not depend on how the time falls out."""
     seeds = (np.random.default_rng([seed, i]) for i in count())
 
-    def stream(name: str, share: float, make: Callable[..., Dags], *arguments: object) -> Stream:
+    def stream(
+        name: str, share: float, make: Callable[..., DagSupply], *arguments: object
+    ) -> Stream:
         rng = next(seeds)
         return Stream(name, share, make(rng, *arguments), task, namings, Random(rng.bytes(8)))
 
@@ -116,7 +118,7 @@ def small_dag(rng: Rng, n: int) -> Dag:
     return arranged(rng, family(rng, n))
 
 
-def _every_labelling(rng: Rng, n: int, listing: Callable[[Shape], list[Dag]]) -> Dags:
+def _every_labelling(rng: Rng, n: int, listing: Callable[[Shape], list[Dag]]) -> DagSupply:
     """In rounds: no orientation of a skeleton gets a second labelling before each has had one."""
 
     def labelled(shape: Shape, dag: Dag) -> Iterator[Dag]:
@@ -132,22 +134,22 @@ def _every_labelling(rng: Rng, n: int, listing: Callable[[Shape], list[Dag]]) ->
         yield from (dag for dag in dags if dag)
 
 
-def _known_hard(rng: Rng) -> Dags:
+def _known_hard(rng: Rng) -> DagSupply:
     yield from (dag for dag in KNOWN_HARD.values())
     yield from (arranged(rng, dag) for dag in cycle(KNOWN_HARD.values()))
 
 
-def _variants(rng: Rng) -> Dags:
+def _variants(rng: Rng) -> DagSupply:
     for dag in cycle(KNOWN_HARD.values()):
         yield arranged(rng, families.varied(rng, dag))
 
 
-def _sized(rng: Rng, family: Callable[[Rng, int], Dag], least: int, most: int) -> Dags:
+def _sized(rng: Rng, family: Callable[[Rng, int], Dag], least: int, most: int) -> DagSupply:
     for n in cycle(range(least, most + 1)):
         yield arranged(rng, family(rng, n))
 
 
-def _ladder(rng: Rng, family: Callable[[Rng, int], Dag], top: int, growth: float) -> Dags:
+def _ladder(rng: Rng, family: Callable[[Rng, int], Dag], top: int, growth: float) -> DagSupply:
     """Ever larger DAGs, until one is too costly for the learner; then again from the bottom.
 
     Two climbs in three stop at a random height, to leave time for DAGs of middling size.
@@ -166,9 +168,9 @@ def _sparse(rng: Rng, n: int) -> Dag:
     return random_dag(rng, n, rng.uniform(1.2, 3 if n < 16 else 2.4))
 
 
-def _with_lies(random: Random, problem: Problem) -> Problem:
+def _with_lies(random: Random, puzzle: Puzzle) -> Puzzle:
     """Some of the questions with small sets are answered wrongly, alike in both orders."""
-    nodes, rate = range(problem.dag.n), random.uniform(0.02, 0.3)
+    nodes, rate = range(puzzle.dag.n), random.uniform(0.02, 0.3)
     lies = tuple(
         Extra("lie", (x, y, *given))
         for x, y in combinations(nodes, 2)
@@ -176,4 +178,4 @@ def _with_lies(random: Random, problem: Problem) -> Problem:
         for given in combinations([v for v in nodes if v not in (x, y)], size)
         if random.random() < rate
     )
-    return replace(problem, extras=lies, other_order=tuple(random.sample(nodes, len(nodes))))
+    return replace(puzzle, extras=lies, other_order=tuple(random.sample(nodes, len(nodes))))

@@ -11,7 +11,7 @@ import networkx as nx
 from pit_ref.algorithms.rules import ALGORITHMS, Algorithm
 from pit_ref.checking.command import CommandLine, Program
 from pit_ref.checking.peers import BNLEARN, BNLEARN_SCRIPT, LIBRARIES, PEERS, load_library
-from pit_ref.checking.problem import Routine
+from pit_ref.checking.puzzle import Routine
 from pit_ref.checking.tasks import TASKS
 from pit_ref.errors import InputError
 from pit_ref.graphs.knowledge import Knowledge

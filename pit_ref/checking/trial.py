@@ -1,4 +1,4 @@
-"""Running the checked code on one problem, and judging it. This happens inside the sandbox."""
+"""Running the checked code on one puzzle, and judging it. This happens inside the sandbox."""
 
 import traceback
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from pit_ref.checking.answers import Answers
 from pit_ref.checking.causes import Clues
 from pit_ref.checking.command import CommandFailed
 from pit_ref.checking.names import Naming
-from pit_ref.checking.problem import Arcs, Attempt, Fault, Problem, Routine, Unfit
+from pit_ref.checking.puzzle import Arcs, Attempt, Fault, Puzzle, Routine, Unfit
 from pit_ref.checking.targets import AlgorithmLearner
 from pit_ref.checking.tasks import Task
 from pit_ref.errors import InputError
@@ -36,31 +36,31 @@ class Trial:
     order_independent: str | None  # What must not depend on the order: "graph" or "skeleton"
     reference: Routine | None  # Whose tests the learner may not outnumber
 
-    def __call__(self, problem: Problem, seconds: float, explain: bool) -> Attempt:
+    def __call__(self, puzzle: Puzzle, seconds: float, explain: bool) -> Attempt:
         """With `explain`, the cause of a fault is sought on other DAGs too."""
         try:
-            return self._judge(problem, monotonic() + seconds, explain)
+            return self._judge(puzzle, monotonic() + seconds, explain)
         except Unfit:
             return Attempt("unfit")
         except _Abandoned as end:
             return Attempt("abandoned", result=end.returned)
 
-    def _judge(self, problem: Problem, deadline: float, explain: bool) -> Attempt:
-        truth, answers = self.task.truth(problem), Answers(problem, deadline)
-        result = self._run(self.routine, problem, answers)
+    def _judge(self, puzzle: Puzzle, deadline: float, explain: bool) -> Attempt:
+        truth, answers = self.task.truth(puzzle), Answers(puzzle, deadline)
+        result = self._run(self.routine, puzzle, answers)
         if isinstance(result, Fault):
             return Attempt("wrong", result)
-        if problem.other_order:
-            fault = self._order_dependence(problem, result, deadline)
+        if puzzle.other_order:
+            fault = self._order_dependence(puzzle, result, deadline)
         else:
             probe = partial(self._probe, deadline) if explain else None
-            clues = Clues(problem, answers if self.task.asks_questions else None, probe)
+            clues = Clues(puzzle, answers if self.task.asks_questions else None, probe)
             fault = self.task.compare(clues, truth, result) or self._excess(answers, deadline)
         return Attempt("wrong", fault, result) if fault else Attempt("right", depth=answers.depth)
 
-    def _run(self, routine: Routine, problem: Problem, answers: Answers) -> Any:
+    def _run(self, routine: Routine, puzzle: Puzzle, answers: Answers) -> Any:
         """The result as the task reads it, or a fault."""
-        arguments, fault = self.task.arguments(problem, answers), None
+        arguments, fault = self.task.arguments(puzzle, answers), None
         try:
             with heartbeat.calling():
                 returned = routine(*arguments)
@@ -75,16 +75,16 @@ class Trial:
             fault = Fault("exception", f"it raised {message:.1000}", _where(error))
         if answers.overdue:
             raise _Abandoned(returned=not fault)
-        return answers.fault or fault or self.task.read(problem, returned)
+        return answers.fault or fault or self.task.read(puzzle, returned)
 
     def _probe(self, deadline: float, dag: Dag) -> tuple[Answers, bool]:
-        problem = Problem(dag, self.naming(Random(0), dag.n))
-        answers = Answers(problem, deadline)
-        return answers, self._run(self.routine, problem, answers) == self.task.truth(problem)
+        puzzle = Puzzle(dag, self.naming(Random(0), dag.n))
+        answers = Answers(puzzle, deadline)
+        return answers, self._run(self.routine, puzzle, answers) == self.task.truth(puzzle)
 
-    def _order_dependence(self, problem: Problem, first: Arcs, deadline: float) -> Fault | None:
-        order = problem.other_order
-        reordered = problem.restricted(order)
+    def _order_dependence(self, puzzle: Puzzle, first: Arcs, deadline: float) -> Fault | None:
+        order = puzzle.other_order
+        reordered = puzzle.restricted(order)
         result = self._run(self.routine, reordered, Answers(reordered, deadline))
         if isinstance(result, Fault):
             return result
@@ -97,16 +97,16 @@ class Trial:
                 cause = "the skeletons agree, so only the arrows depend on the order"
             else:
                 break
-            one, other = (_edge(problem, arcs, a, b) for arcs in (first, second))
-            detail = f"the result has {one}, but {other} in the order {problem.named(order)}"
+            one, other = (_edge(puzzle, arcs, a, b) for arcs in (first, second))
+            detail = f"the result has {one}, but {other} in the order {puzzle.named(order)}"
             return Fault("order dependence", detail, cause)
         return None
 
     def _excess(self, answers: Answers, deadline: float) -> Fault | None:
         if self.reference is None:
             return None
-        theirs = Answers(answers.problem, deadline)
-        if isinstance(fault := self._run(self.reference, answers.problem, theirs), Fault):
+        theirs = Answers(answers.puzzle, deadline)
+        if isinstance(fault := self._run(self.reference, answers.puzzle, theirs), Fault):
             raise InputError(f"the reference is at fault: {fault.detail}")
         if isinstance(self.reference, AlgorithmLearner):  # It keeps repeats from the test.
             theirs.calls = self.reference.last_n_tests
@@ -124,6 +124,6 @@ def _where(error: BaseException) -> str | None:
     return "\n".join(["see the traceback", "".join(frames[-6:]).rstrip()]) if frames else None
 
 
-def _edge(problem: Problem, arcs: Arcs, a: int, b: int) -> str:
+def _edge(puzzle: Puzzle, arcs: Arcs, a: int, b: int) -> str:
     forms = ("no edge between {} and {}", "{} → {}", "{} ← {}", "{} – {}")
-    return problem.spell(forms[contains(arcs[b], a) + 2 * contains(arcs[a], b)], a, b)
+    return puzzle.spell(forms[contains(arcs[b], a) + 2 * contains(arcs[a], b)], a, b)

@@ -8,7 +8,7 @@ import pytest
 
 import pit_ref
 from pit_ref.checking.peers import PEERS, load_library
-from pit_ref.checking.problem import Extra, Fault, Problem
+from pit_ref.checking.puzzle import Extra, Fault, Puzzle
 from pit_ref.checking.snippets import snippet
 from pit_ref.checking.tasks import TASKS
 from pit_ref.graphs.dag import Dag
@@ -24,7 +24,7 @@ EXTRAS = {
 
 
 def easy(task):
-    return Problem(DAG, ("z", "c", "a", "u", "v", "alone"), EXTRAS.get(task, ()))
+    return Puzzle(DAG, ("z", "c", "a", "u", "v", "alone"), EXTRAS.get(task, ()))
 
 
 def require(library, version=None):

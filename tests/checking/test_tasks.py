@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pit_ref
-from pit_ref.checking.problem import Unfit
+from pit_ref.checking.puzzle import Unfit
 from pit_ref.checking.tasks.with_data import LEAST_Z, exact_frame, strong_model
 from pit_ref.graphs.classes import labelled_classes
 from pit_ref.graphs.dag import Dag

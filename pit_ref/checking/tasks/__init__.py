@@ -1,4 +1,4 @@
-"""What can be checked. A task gives its problems, its truth and its comparison, and no more."""
+"""What can be checked. A task gives its puzzles, its truth and its comparison, and no more."""
 
 from pit_ref.checking.tasks.conversions import CpdagTask, ExtensionTask
 from pit_ref.checking.tasks.separation import SeparationTask

@@ -9,7 +9,7 @@ import numpy as np
 from pit_ref.checking.answers import Answers
 from pit_ref.checking.causes import Clues
 from pit_ref.checking.faults import wrong_type
-from pit_ref.checking.problem import Extra, Extras, Fault, Problem, Unfit
+from pit_ref.checking.puzzle import Extra, Extras, Fault, Puzzle, Unfit
 from pit_ref.checking.tasks.task import Task
 from pit_ref.graphs.dag import Dag
 from pit_ref.sets import NodeSet, contains, members, node_set
@@ -33,14 +33,14 @@ class SeparationTask(Task):
             given = set(random.sample(range(dag.n), int(dag.n * random.random() ** 2 + 0.7)))
         return Extra("pair", (x, y)), *(Extra("given", (v,)) for v in sorted(given - {x, y}))
 
-    def arguments(self, problem: Problem, answers: Answers) -> tuple[Any, ...]:
-        x, y, given = self.write_extras(problem)["query"].values()
-        return problem.graph(problem.dag.parents), x, y, set(given)
+    def arguments(self, puzzle: Puzzle, answers: Answers) -> tuple[Any, ...]:
+        x, y, given = self.write_extras(puzzle)["query"].values()
+        return puzzle.graph(puzzle.dag.parents), x, y, set(given)
 
-    def write_extras(self, problem: Problem) -> dict[str, Any]:
-        x, y, given = _query(problem)
-        names = problem.names
-        return {"query": {"x": names[x], "y": names[y], "given": problem.named(members(given))}}
+    def write_extras(self, puzzle: Puzzle) -> dict[str, Any]:
+        x, y, given = _query(puzzle)
+        names = puzzle.names
+        return {"query": {"x": names[x], "y": names[y], "given": puzzle.named(members(given))}}
 
     def read_extras(self, written: Mapping[str, Any], index: Mapping[Hashable, int]) -> Extras:
         query = written["query"]
@@ -49,27 +49,27 @@ class SeparationTask(Task):
             raise ValueError("a node is named twice")
         return Extra("pair", (x, y)), *(Extra("given", (v,)) for v in given)
 
-    def truth(self, problem: Problem) -> bool:
-        return problem.dag.separated(*_query(problem))
+    def truth(self, puzzle: Puzzle) -> bool:
+        return puzzle.dag.separated(*_query(puzzle))
 
-    def read(self, problem: Problem, returned: Any) -> bool | Fault:
+    def read(self, puzzle: Puzzle, returned: Any) -> bool | Fault:
         is_bool = isinstance(returned, bool | np.bool_)
         return bool(returned) if is_bool else wrong_type(returned, "a bool")
 
-    def named(self, problem: Problem, result: bool) -> bool:
+    def named(self, puzzle: Puzzle, result: bool) -> bool:
         return result
 
     def compare(self, clues: Clues, truth: bool, result: bool) -> Fault | None:
         if result == truth:
             return None
-        x, y, given = _query(clues.problem)
-        pair = clues.problem.spell("{} and {}", x, y) + f" given {clues.problem.spell_set(given)}"
+        x, y, given = _query(clues.puzzle)
+        pair = clues.puzzle.spell("{} and {}", x, y) + f" given {clues.puzzle.spell_set(given)}"
         if truth:
             return Fault("false connection", f"it connects {pair}, but every path is blocked")
         return Fault("false separation", f"it separates {pair}, but a path is open")
 
 
-def _query(problem: Problem) -> tuple[int, int, NodeSet]:
-    for x, y in problem.nodes_of("pair"):
-        return x, y, node_set(v for (v,) in problem.nodes_of("given"))
+def _query(puzzle: Puzzle) -> tuple[int, int, NodeSet]:
+    for x, y in puzzle.nodes_of("pair"):
+        return x, y, node_set(v for (v,) in puzzle.nodes_of("given"))
     raise Unfit

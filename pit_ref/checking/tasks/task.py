@@ -7,7 +7,7 @@ from typing import Any
 from pit_ref.checking.answers import Answers
 from pit_ref.checking.causes import Clues
 from pit_ref.checking.faults import fault_in_graph, read_graph, with_arrows
-from pit_ref.checking.problem import Extras, Fault, Problem
+from pit_ref.checking.puzzle import Extras, Fault, Puzzle
 from pit_ref.graphs.dag import Dag
 
 
@@ -21,23 +21,23 @@ class Task:
     sees_dag = False  # If not, one DAG stands for its whole equivalence class.
     has_extras = False
     has_one_answer = True
-    why_skipped = "no fair problem could be made"  # When it raises `Unfit`
+    why_skipped = "the task cannot use them"  # When it raises `Unfit`
 
     @property
     def asks_questions(self) -> bool:
         return "independent" in self.parameters
 
-    # The problems
+    # The puzzles
 
     def draw_extras(self, random: Random, dag: Dag) -> Extras:
-        """Whatever else makes a problem of this DAG."""
+        """Whatever else makes a puzzle of this DAG."""
         return ()
 
-    def arguments(self, problem: Problem, answers: Answers) -> tuple[Any, ...]:
+    def arguments(self, puzzle: Puzzle, answers: Answers) -> tuple[Any, ...]:
         """A value for each of the parameters. It may raise `Unfit`."""
-        return list(problem.names), answers.independent
+        return list(puzzle.names), answers.independent
 
-    def write_extras(self, problem: Problem) -> dict[str, Any]:
+    def write_extras(self, puzzle: Puzzle) -> dict[str, Any]:
         """As they stand in a witness, beside "nodes" and "edges"."""
         return {}
 
@@ -46,19 +46,19 @@ class Task:
 
     # The truth
 
-    def truth(self, problem: Problem) -> Any:
+    def truth(self, puzzle: Puzzle) -> Any:
         """In the form of `read`. It may raise `Unfit`."""
-        return with_arrows(problem.dag, problem.dag.compelled)
+        return with_arrows(puzzle.dag, puzzle.dag.compelled)
 
     # The comparison
 
-    def read(self, problem: Problem, returned: Any) -> Any:
+    def read(self, puzzle: Puzzle, returned: Any) -> Any:
         """The result by node positions, or a `Fault` if it has the wrong form."""
-        return read_graph(problem, returned)
+        return read_graph(puzzle, returned)
 
-    def named(self, problem: Problem, result: Any) -> Any:
+    def named(self, puzzle: Puzzle, result: Any) -> Any:
         """The reverse of `read`."""
-        return problem.graph(result)
+        return puzzle.graph(result)
 
     def compare(self, clues: Clues, truth: Any, result: Any) -> Fault | None:
         return fault_in_graph(clues, truth, result)

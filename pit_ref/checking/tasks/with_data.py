@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pit_ref.checking.answers import Answers
-from pit_ref.checking.problem import Problem, Unfit
+from pit_ref.checking.puzzle import Puzzle, Unfit
 from pit_ref.checking.tasks.task import Task
 from pit_ref.graphs.dag import Dag
 
@@ -33,10 +33,10 @@ class DataTask(Task):
     most_nodes = 10  # Every partial correlation is verified: 11,520 for this many
     why_skipped = "no model was found in which every dependence is strong"
 
-    def arguments(self, problem: Problem, answers: Answers) -> tuple[Any, ...]:
-        if problem.dag.n > self.most_nodes:
+    def arguments(self, puzzle: Puzzle, answers: Answers) -> tuple[Any, ...]:
+        if puzzle.dag.n > self.most_nodes:
             raise Unfit(f"a table has at most {self.most_nodes} columns")
-        return (exact_frame(list(problem.names), *strong_model(problem.dag)),)
+        return (exact_frame(list(puzzle.names), *strong_model(puzzle.dag)),)
 
 
 def exact_frame(nodes: list[Any], weights: Any, rows: int) -> "pd.DataFrame":

@@ -8,7 +8,7 @@ from typing import Any
 from pit_ref.checking.answers import Answers
 from pit_ref.checking.causes import Clues
 from pit_ref.checking.faults import with_arrows
-from pit_ref.checking.problem import Arcs, Extra, Extras, Fault, Problem, Unfit
+from pit_ref.checking.puzzle import Arcs, Extra, Extras, Fault, Puzzle, Unfit
 from pit_ref.checking.tasks.task import Task
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.knowledge import Constraints, Knowledge
@@ -32,16 +32,14 @@ class KnowledgeTask(Task):
         kinds = random.sample((_tiers, _arrows, _strangers), random.choice((1, 1, 1, 2, 3)))
         return tuple(extra for kind in kinds for extra in kind(random, dag))
 
-    def arguments(self, problem: Problem, answers: Answers) -> tuple[Any, ...]:
-        return *super().arguments(problem, answers), self._knowledge(problem)
+    def arguments(self, puzzle: Puzzle, answers: Answers) -> tuple[Any, ...]:
+        return *super().arguments(puzzle, answers), self._knowledge(puzzle)
 
-    def write_extras(self, problem: Problem) -> dict[str, Any]:
+    def write_extras(self, puzzle: Puzzle) -> dict[str, Any]:
         tiers: dict[int, list[Any]] = {}
-        for rank, nodes in sorted((e.rank, e.nodes) for e in problem.extras if e.kind == "tier"):
-            tiers.setdefault(rank, []).extend(problem.named(nodes))
-        arrows = {
-            k: list(map(problem.named, problem.nodes_of(k))) for k in ("forbidden", "required")
-        }
+        for rank, nodes in sorted((e.rank, e.nodes) for e in puzzle.extras if e.kind == "tier"):
+            tiers.setdefault(rank, []).extend(puzzle.named(nodes))
+        arrows = {k: list(map(puzzle.named, puzzle.nodes_of(k))) for k in ("forbidden", "required")}
         return {"knowledge": {"tiers": list(tiers.values()), **arrows}}
 
     def read_extras(self, written: Mapping[str, Any], index: Mapping[Hashable, int]) -> Extras:
@@ -53,8 +51,8 @@ class KnowledgeTask(Task):
             *(Extra("required", (index[a], index[b])) for a, b in known.required),
         )
 
-    def truth(self, problem: Problem) -> Arcs:
-        dag, constraints = problem.dag, self._constraints(problem)
+    def truth(self, puzzle: Puzzle) -> Arcs:
+        dag, constraints = puzzle.dag, self._constraints(puzzle)
         reversible = (size(dag.parents[v] & ~dag.compelled[v]) for v in range(dag.n))
         if not fits(dag, constraints):
             raise Unfit("it does not fit its knowledge")
@@ -63,14 +61,14 @@ class KnowledgeTask(Task):
         return with_arrows(dag, shared_arrows(dag, constraints))
 
     def compare(self, clues: Clues, truth: Arcs, result: Arcs) -> Fault | None:
-        clues = clues._replace(constraints=self._constraints(clues.problem))
+        clues = clues._replace(constraints=self._constraints(clues.puzzle))
         return super().compare(clues, truth, result)
 
-    def _knowledge(self, problem: Problem) -> Knowledge:
-        return Knowledge(**self.write_extras(problem)["knowledge"])
+    def _knowledge(self, puzzle: Puzzle) -> Knowledge:
+        return Knowledge(**self.write_extras(puzzle)["knowledge"])
 
-    def _constraints(self, problem: Problem) -> Constraints:
-        return self._knowledge(problem).on(problem.names)
+    def _constraints(self, puzzle: Puzzle) -> Constraints:
+        return self._knowledge(puzzle).on(puzzle.names)
 
 
 def _tiers(random: Random, dag: Dag) -> Iterator[Extra]:

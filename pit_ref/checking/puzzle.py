@@ -1,4 +1,4 @@
-"""One problem set to the checked code, and what came of it."""
+"""One puzzle set to the checked code, and what came of it."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -11,12 +11,12 @@ from pit_ref.sets import NodeSet, members
 from pit_ref.wording import braced, shown
 
 Routine = Callable[..., Any]  # The checked code. Its task says what it takes and returns.
-Names = tuple[Hashable, ...]
+NodeNames = tuple[Hashable, ...]
 Arcs = tuple[NodeSet, ...]  # Each node's set of tails. An undirected edge stands as both arcs.
 
 
 class Extra(NamedTuple):
-    """A part of a problem besides its DAG, such as a required arrow or a node's tier.
+    """A part of a puzzle besides its DAG, such as a required arrow or a node's tier.
 
     Shrinking tries to do without each one, and drops it with any of its nodes.
     """
@@ -30,32 +30,32 @@ Extras = tuple[Extra, ...]
 
 
 @dataclass(frozen=True)
-class Problem:
+class Puzzle:
     """With `other_order`, the learner runs twice and is held to itself, not to the DAG.
 
     >>> chain = Dag.from_edges(3, [(0, 1), (1, 2)])
-    >>> problem = Problem(chain, tuple("ABC"), (Extra("required", (1, 2)),))
-    >>> problem.restricted([1, 2]).nodes_of("required"), problem.restricted([0, 1]).extras
+    >>> puzzle = Puzzle(chain, tuple("ABC"), (Extra("required", (1, 2)),))
+    >>> puzzle.restricted([1, 2]).nodes_of("required"), puzzle.restricted([0, 1]).extras
     ([(0, 1)], ())
     """
 
     dag: Dag
-    names: Names
+    names: NodeNames
     extras: Extras = ()
     other_order: tuple[int, ...] = ()
 
-    def restricted(self, nodes: Sequence[int]) -> "Problem":
-        """The problem on these nodes alone, which keep their names."""
+    def restricted(self, nodes: Sequence[int]) -> "Puzzle":
+        """The puzzle on these nodes alone, which keep their names."""
         place = {v: i for i, v in enumerate(nodes)}
         kept = (extra for extra in self.extras if all(v in place for v in extra.nodes))
-        return Problem(
+        return Puzzle(
             self.dag.reordered(nodes),
             tuple(self.named(nodes)),
             tuple(extra._replace(nodes=tuple(place[v] for v in extra.nodes)) for extra in kept),
             tuple(place[v] for v in self.other_order if v in place),
         )
 
-    def with_edges(self, edges: Iterable[tuple[int, int]]) -> "Problem":
+    def with_edges(self, edges: Iterable[tuple[int, int]]) -> "Puzzle":
         return replace(self, dag=Dag.from_edges(self.dag.n, edges))
 
     def nodes_of(self, kind: str) -> list[tuple[int, ...]]:
@@ -76,7 +76,7 @@ class Problem:
 
 
 class Unfit(Exception):
-    """The task can make no fair problem of this DAG with these extras."""
+    """The task can make no fair puzzle of this DAG with these extras."""
 
 
 class Fault(NamedTuple):

@@ -26,6 +26,11 @@ PROMINENT = {
     "hill-climbing": "#cc79a7",
 }
 OTHER_COLOURS = ("#e69f00", "#6a3d9a", "#56b4e9", "#8c564b", "#bcbd22", "#e31a1c", "#000000")
+# Curves often coincide, so their markers must show through one another.
+CURVE_STYLES: dict[str, dict[str, Any]] = {
+    "pc": {"marker": "s", "ms": 8, "mfc": "white"},
+    "pit": {"marker": "."},
+}
 MARKERS = {FINISHED: "o", TIME_LIMIT: ">"}
 
 
@@ -114,7 +119,7 @@ def _growth(runs: pd.DataFrame, colours: dict[str, str]) -> Figure:
         for method, curve in runs[runs.network == name].groupby("method"):
             bound = family.bounds.get(method)
             label = _label(method) + (f"; Table 1: ${bound}$" if bound else "")
-            style = {"marker": "s", "ms": 8, "mfc": "white"} if method == "pc" else {"marker": "."}
+            style = CURVE_STYLES.get(method, {"marker": "x", "ms": 7, "linestyle": "--"})
             ax.loglog(curve.nodes, curve.tests, color=colours[method], label=label, **style)
             ax.legend(frameon=False, loc="upper left")
         ax.set(title=name, xlabel="nodes, N")

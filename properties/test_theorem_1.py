@@ -52,12 +52,16 @@ def orients_the_true_skeleton(case, algorithm):
     return case.run(algorithm).wrong_arrows == 0
 
 
-@theorem(id="theorem-1/robust-orientation")
-def the_default_orientation_agrees(case):
-    """Under the oracle, the default orientation gives the CPDAG and no conflict."""
-    # A stable algorithm asks again before it draws a collider. The others trust their one set.
-    runs = (case.run(name, orientation="robust") for name in ("pit-stable", "pit"))
-    return all(run.correct and run.conflicts == 0 for run in runs)
+@theorem(id="theorem-1/robust-orientation", each=["pit-stable"])
+@theorem(
+    id="theorem-1/robust-orientation/unstable",
+    each=["pit"],
+    evidence=[evidence.small_classes, evidence.hard_dags],
+)
+def the_default_orientation_agrees(case, algorithm):
+    """Under the oracle, the default orientation gives {algorithm} the CPDAG and no conflict."""
+    run = case.run(algorithm, orientation="robust")
+    return run.correct and run.conflicts == 0
 
 
 def test_the_repair_removes_the_edge_that_printed_bpit_keeps():

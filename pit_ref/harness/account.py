@@ -37,7 +37,7 @@ def account_of(claim: Claim, example: Any) -> Account | None:
     read = {column: value for column, value in case._reads.items() if isinstance(column, tuple)}
     runs = tuple(dict.fromkeys(setup for setup, _ in read))
     facts = dict.fromkeys(_fact(example, *column, value) for column, value in read.items())
-    parts = filter(None, [answer] if answer and not read else [answer, *facts])
+    parts = [answer, *facts] if isinstance(answer, str) else facts
     return Account(example, "; ".join(parts) or "the predicate is false", runs)
 
 
@@ -65,7 +65,8 @@ def _fact(problem: Problem, setup: Setup, name: str, value: int) -> str:
 
 
 def _flaw(link: Link, flaw: Flaw) -> str:
-    edge = joined(*sorted(link[:2], key=int)).replace(" ", "")
+    ends: Any = link[:2]
+    edge = joined(min(ends), max(ends)).replace(" ", "")
     if flaw is Flaw.MISDIRECTED:
         arrow = joined(*link).replace(" ", "")
         return f"draws the wrong arrow {arrow}" if link.directed else f"misses the arrow on {edge}"

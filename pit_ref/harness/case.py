@@ -82,7 +82,7 @@ class Case:
     def _read(self, column: Column) -> int:
         value = self._reads[column] = self._batch.column(column).item(self._row)
         if value == UNKNOWN and self._own is not None:
-            value = self._reads[column] = self._batch.learned(self._row, *column)  # type: ignore[misc]
+            value = self._reads[column] = self._batch.learned(self._row, *column)
         if value in (UNKNOWN, UNFINISHED):
             self._undecided = True
             raise Undecided

@@ -20,6 +20,7 @@ from pit_ref.harness import census, knowledge_sweeps
 from pit_ref.harness.batches import Batch, Drawn, by_size
 from pit_ref.harness.problem import Problem
 from pit_ref.harness.profiles import Profile
+from pit_ref.harness.sweep import TabledDag
 
 BRUTE_FORCE_NODES = 6  # Seven would take the brute-force definitions hours.
 SLICES = 4  # The parts of a list
@@ -155,7 +156,9 @@ def _brute_force_nodes(profile: Profile) -> int:
 
 
 dags_up_to_renaming = _by_shape(
-    "all DAGs of ≤{} nodes, up to renaming", _brute_force_nodes, Shape.dags_up_to_renaming
+    "all DAGs of ≤{} nodes, up to renaming",
+    _brute_force_nodes,
+    lambda shape: [TabledDag(dag.parents) for dag in shape.dags_up_to_renaming()],
 )
 
 # For a claim about an undirected graph: one orientation stands for each.
@@ -196,16 +199,17 @@ hard_dags = Evidence(
     _hard_dags,
 )
 
+
+@cache
+def _forests(n: int) -> list[Dag]:
+    return list(plain.adverse_forests(np.random.default_rng(n), n))
+
+
 adverse_forests = Evidence(
     lambda profile: f"adverse forests of ≤{max(profile.forests)} nodes",
     lambda profile: [(n, i) for n, count in profile.forests.items() for i in range(count)],
     lambda _, part: [_forests(part[0])[part[1]]],
 )
-
-
-@cache
-def _forests(n: int) -> list[Dag]:
-    return list(plain.adverse_forests(np.random.default_rng(n), n))
 
 
 # Leaves are interchangeable, so the centre's place is all there is to a labelling.

@@ -104,8 +104,9 @@ class Gate:
             self._gather(checkpoint, cluster)
             self._settle()
             self._hunt()
-        for report in self.reports if self.folder else ():
-            store.save(report, self.folder)
+        if self.folder:
+            for report in self.reports:
+                store.save(report, self.folder)
         return self.reports
 
     def _gather(self, path: Path | None, cluster: tuple[str, Sequence[str]] | None) -> None:
@@ -124,8 +125,8 @@ class Gate:
             self._add(call, tallies)
             del due[call]
             self.progress("gathering evidence", total - len(due), total)
-        for _, number, part, served in due:  # Time ran out.
-            for i in served:
+        for _, number, part, waiting in due:  # Time ran out.
+            for i in waiting:
                 self._note_gap(i, self._sources[number], part)
                 self.reports[i].add(self._label(number), Tally(notes=(_OUT_OF_TIME,)))
         for source, served in self._tasks.sources.items():

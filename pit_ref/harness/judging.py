@@ -17,6 +17,8 @@ from pit_ref.learning.catalogue import FaultyAlgorithm
 from pit_ref.loading import described
 
 NO, YES, OPEN = range(3)
+EVERY_ROW = slice(None)
+TICK = 0.02  # Seconds between looks at the clock
 
 # Above `Profile.labelled` nodes, a shard with more open classes than the first gets only a sample.
 FEW_CLASSES, SAMPLE = 1000, 32
@@ -51,44 +53,50 @@ class Judge:
 
     def __call__(self, batch: Batch) -> Tally:
         met, holds = np.full((2, batch.count), OPEN, np.int8)
-        first: dict[int, Any] = {}
+        first: dict[int, Any] = {}  # For a row that fails, the example that does
         error = None
         try:
             with self._clock(batch):
-                self._judge(batch, met, holds, first)
+                if self.claim.about != "values":
+                    self._judge_groups(batch, met, holds)
+                for row in self._open_rows(batch, met, holds):
+                    met[row], holds[row] = self._one_by_one(batch, row, first)
         except OutOfTime:
             pass
         except _Raised as raised:
             error = str(raised)
-        failing = np.flatnonzero((met == YES) & (holds == NO)).tolist()
+        failing = np.flatnonzero((met == YES) & (holds == NO))
         tried = int(np.count_nonzero((met == NO) | (holds == YES))) + len(failing)
         counts = tried, int(np.count_nonzero((met == YES) & (holds != OPEN))), len(failing)
-        example = (first.get(failing[0]) or batch.problem(failing[0])) if failing else None
+        example = None
+        for row in failing[:1].tolist():
+            example = first[row] if row in first else batch.problem(row)
         return Tally(*counts, batch.count - tried, example, error, tuple(sorted(batch.notes)))
 
-    def _judge(
-        self, batch: Batch, met: np.ndarray, holds: np.ndarray, first: dict[int, Any]
-    ) -> None:
-        claim, rows = self.claim, np.arange(batch.count)
-        ample = not isinstance(batch, Swept) or batch.n <= self.profile.labelled
-        ample &= batch.count <= FEW_CLASSES or not self._informed
-        if claim.about != "values":
-            met[:] = self._by_groups(claim.applies_to, batch, rows) if claim.where else YES
-            # With too many to ask the hypothesis of each, ask it only where the predicate fails.
-            asked = rows[met == YES] if ample else rows[met != NO]
-            holds[asked] = self._by_groups(claim.holds_on, batch, asked)
-        undecided = (met != NO) & (holds != YES) & ((met == OPEN) | (holds == OPEN))
-        needed, rng = rows[undecided], np.random.default_rng(self.profile.seed)
-        if (
-            not ample
-            and len(needed) > FEW_CLASSES
-            and batch.n > self.profile.labelled - 2 * self._informed
-        ):
-            needed = np.sort(rng.choice(needed, SAMPLE, replace=False))
-        elif len(unasked := rows[(met == OPEN) & (holds == YES)]):
-            needed = np.union1d(needed, rng.choice(unasked, 4))  # To show that some meet it
-        for row in needed.tolist():
-            met[row], holds[row] = self._one_by_one(batch, row, first)
+    def _is_too_many(self, batch: Batch) -> bool:
+        """Whether the batch is one whose examples cannot all be given to a predicate."""
+        top = self.profile.labelled - 2 * self._informed  # Knowledge multiplies them.
+        return isinstance(batch, Swept) and batch.n > top
+
+    def _judge_groups(self, batch: Batch, met: np.ndarray, holds: np.ndarray) -> None:
+        claim = self.claim
+        met[:] = self._by_groups(claim.applies_to, batch, EVERY_ROW) if claim.where else YES
+        # With too many to ask the hypothesis of each, it is asked only where the predicate fails.
+        asked = met != NO if self._is_too_many(batch) else met == YES
+        if asked.any():
+            rows = EVERY_ROW if asked.all() else np.flatnonzero(asked)
+            holds[rows] = self._by_groups(claim.holds_on, batch, rows)
+
+    def _open_rows(self, batch: Batch, met: np.ndarray, holds: np.ndarray) -> list[int]:
+        if max(met.max(initial=NO), holds.max(initial=NO)) != OPEN:
+            return []
+        rows = np.flatnonzero((met != NO) & (holds != YES) & ((met == OPEN) | (holds == OPEN)))
+        rng = np.random.default_rng(self.profile.seed)
+        if self._is_too_many(batch) and len(rows) > FEW_CLASSES:
+            rows = np.sort(rng.choice(rows, SAMPLE, replace=False))
+        elif len(unasked := np.flatnonzero((met == OPEN) & (holds == YES))):
+            rows = np.union1d(rows, rng.choice(unasked, 4))  # To show that some meet the hypothesis
+        return rows.tolist()
 
     def _one_by_one(self, batch: Batch, row: int, first: dict[int, Any]) -> tuple[int, int]:
         met, holds = NO, YES
@@ -119,27 +127,32 @@ class Judge:
         self,
         function: Callable[[Any], Any],
         batch: Batch,
-        rows: np.ndarray,
+        rows: Any,
         columns: tuple[Column, ...] = (),
-    ) -> np.ndarray:
-        """Asks once for each distinct set of values in these columns.
+    ) -> Any:
+        """The answer for each row, from one call for each distinct set of values in these columns.
 
         If the function goes on to read another column, that group is split by it too.
         """
-        if not len(rows):
-            return rows
         values = [batch.column(column)[rows] for column in columns]
-        firsts, group_of = _distinct(values, len(rows))
-        memo = self._memos.setdefault((function, columns), {})
+        firsts, group_of = _distinct(values)
         keys = list(zip(*(each[firsts].tolist() for each in values), strict=True)) or [()]
-        for key, row in zip(keys, rows[firsts].tolist(), strict=True):
+        memo = self._memos.setdefault((function, columns), {})
+        for key, row in zip(
+            keys, (firsts if rows is EVERY_ROW else rows[firsts]).tolist(), strict=True
+        ):
             if key not in memo:
                 memo[key] = self._for_group(function, batch, row, columns)
         answers = [memo[key] for key in keys]
+        if len(distinct := set(answers)) == 1:
+            [answer] = distinct
+            is_final = not isinstance(answer, tuple)
+            return answer if is_final else self._by_groups(function, batch, rows, columns + answer)
         found = np.array([OPEN if isinstance(a, tuple) else a for a in answers], np.int8)[group_of]
-        for more in {answer for answer in answers if isinstance(answer, tuple)}:
-            split = np.array([answer == more for answer in answers])[group_of]
-            found[split] = self._by_groups(function, batch, rows[split], (*columns, *more))
+        for more in (answer for answer in distinct if isinstance(answer, tuple)):
+            split = np.flatnonzero(np.array([answer == more for answer in answers])[group_of])
+            some_rows = split if rows is EVERY_ROW else rows[split]
+            found[split] = self._by_groups(function, batch, some_rows, columns + more)
         return found
 
     def _for_group(
@@ -185,24 +198,24 @@ class Judge:
             tick()
 
 
-TICK = 0.02  # Seconds
-
-
 class _Raised(BaseException):
     """The claim's own code is at fault."""
 
 
-def _distinct(columns: list[np.ndarray], count: int) -> tuple[np.ndarray, np.ndarray]:
+def _distinct(columns: list[np.ndarray]) -> tuple[np.ndarray, Any]:
     """One row of each group that agrees on all the columns, and each row's group."""
-    groups, span = np.zeros(count, np.int64), 1
+    groups: Any = 0
+    span = 1
     for column in columns:
         low, high = int(column.min()), int(column.max())
         if span > 2**31:
-            groups, span = np.unique(groups, return_inverse=True)[1], count
+            groups, span = np.unique(groups, return_inverse=True)[1], len(column)
         if low < high:
-            groups, span = groups * (high - low + 1) + (column - low), span * (high - low + 1)
-    if span > 1:
-        groups = np.unique(groups, return_inverse=True)[1]
+            groups = groups * (high - low + 1) + np.subtract(column, low, dtype=np.int64)
+            span *= high - low + 1
+    if span == 1:
+        return np.zeros(1, np.int64), 0
+    groups = np.unique(groups, return_inverse=True)[1]
     firsts = np.empty(groups.max() + 1, np.int64)
-    firsts[groups] = np.arange(count)
+    firsts[groups] = np.arange(len(groups))
     return firsts, groups

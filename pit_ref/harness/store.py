@@ -30,7 +30,7 @@ def replay(report: Verification, folder: Path | None) -> None:
             report.alarm = f"its recorded witness, {path}, no longer fails"
         if stored not in seen:
             seen.append(stored)
-            report.add("stored witnesses", Tally(1, *[int(bool(found))] * 2))
+            report.add("stored witnesses", Tally(1, met=int(bool(found)), failed=int(bool(found))))
         if found:
             report.offer(found, stored=True)
 

@@ -85,10 +85,12 @@ class Tasks:
 
 
 def _added(one: Tally, other: Tally) -> Tally:
-    counts = (a + b for a, b in zip(one[:4], other[:4], strict=True))
+    tried, met, failed, skipped = (a + b for a, b in zip(one[:4], other[:4], strict=True))
     firsts = [tally.first for tally in (one, other) if tally.failed]
     first = min(firsts, key=size_of, default=None)
-    return Tally(*counts, first, one.error or other.error, (*one.notes, *other.notes))  # type: ignore[call-arg]
+    return Tally(
+        tried, met, failed, skipped, first, one.error or other.error, (*one.notes, *other.notes)
+    )
 
 
 def tally_elsewhere(

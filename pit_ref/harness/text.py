@@ -167,7 +167,10 @@ def _grouped(claims: Sequence[Document], key: Any) -> dict[str, list[Document]]:
 
 
 def _wrapped(text: str, indent: int = 2) -> str:
-    margins = {"initial_indent": " " * indent, "subsequent_indent": " " * (indent + 2)}
+    margins: dict[str, Any] = {
+        "initial_indent": " " * indent,
+        "subsequent_indent": " " * (indent + 2),
+    }
     return fill(shown(text), 100, break_long_words=False, break_on_hyphens=False, **margins)
 
 

@@ -32,7 +32,7 @@ class Workers:
         can_fork = "fork" in multiprocessing.get_all_start_methods()
         if can_fork and not multiprocessing.current_process().daemon:
             self._pool = ProcessPoolExecutor(
-                CORES, multiprocessing.get_context("fork"), _move_in, [served]
+                CORES, multiprocessing.get_context("fork"), _move_in, (served,)
             )
 
     def results(

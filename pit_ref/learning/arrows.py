@@ -80,7 +80,7 @@ def weigh_triples(
         pools = everyone if source.statistical else engine.search.possible_parents
         for i, best in enumerate(engine.survey(triples, pools, MARGIN, max_sets).tolist()):
             if engine.algorithm.stable or max(best) > source.alpha:
-                weights[i] = colliders.surveyed_weight(*best, source.alpha)
+                weights[i] = colliders.surveyed_weight(best[0], best[1], source.alpha)
     for i, (x, z, y) in enumerate(triples if unsure else ()):
         if unsure & {(x, y), (min(x, z), max(x, z)), (min(y, z), max(y, z))}:
             weights[i] = OPEN

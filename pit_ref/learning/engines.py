@@ -157,9 +157,8 @@ class CompiledEngine(Engine):
         return SetTable(entries(self._sepsets[0]))
 
     def survey(self, triples: list[Triple], pools: Graph, margin: int, max_sets: float) -> Any:
-        whole = {"graph": to_sets(self.search.graph, self.n)}
-        whole["possible_parents"] = to_sets(pools, self.n)
-        searches = [search._replace(**whole) for search in self._shares()]
+        graph, possible = to_sets(self.search.graph, self.n), to_sets(pools, self.n)
+        searches = [s._replace(graph=graph, possible_parents=possible) for s in self._shares()]
         rows = np.array(triples, np.int64).reshape(-1, 3)
         owned = [(rows[:, 0] + rows[:, 2]) % len(searches) == t for t in range(len(searches))]
         jobs = [

@@ -174,8 +174,9 @@ def _orient(
     disputed = [edge for edge in removed if edge not in untested]
     if constraints and engine.source.statistical:
         disputed += arrows.audit(engine, constraints, max_sets)
-    weights = arrows.weigh_triples(engine, edges, surveys, max_sets, {*untested, *removed})
-    robust = orientation == "robust"
+    robust, weights = orientation == "robust", {}
+    if robust or constraints:
+        weights = arrows.weigh_triples(engine, edges, surveys, max_sets, {*untested, *removed})
     draw = arrows.robustly(edges.graph, weights, untested) if robust else arrows.plainly(edges)
     drawn = arrows.oriented(edges.graph, draw, constraints and constraints.possible, weights)
     return drawn._replace(disagreements={*drawn.disagreements, *disputed})

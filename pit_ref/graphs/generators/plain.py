@@ -107,7 +107,8 @@ def adverse_forests(rng: np.random.Generator, n: int) -> Iterator[Dag]:
 
 def random_knowledge(rng: Rng, dag: Dag) -> Knowledge:
     """Some of what is true of the DAG: tiers, which may leave nodes out, and single arrows."""
-    order, rank = [], rng.permutation(dag.n).tolist()
+    order: list[int] = []
+    rank = rng.permutation(dag.n).tolist()
     while len(order) < dag.n:
         placed = sum(1 << v for v in order)
         order.append(next(v for v in rank if v not in order and not dag.parents[v] & ~placed))

@@ -52,7 +52,7 @@ class Climb:
         self.possible, self.required = (_matrix(sets) for sets in constraints)
         for child, parent in np.argwhere(self.required):
             self._toggle(child, parent)
-        for child in np.flatnonzero(self.required.any(axis=1)):
+        for child in np.flatnonzero(self.required.any(axis=1)).tolist():
             empty = self.fits[child].unexplained
             self._refit(child)
             fit = self.fits[child]

@@ -63,7 +63,8 @@ def has_only_covering_tiers(case):
     theorem="three_rules_suffice_when_tiers_cover_every_node",
 )
 def tiers_need_no_rule_4(case):
-    """If the knowledge is a tier for every node and nothing else, rules 1-3 find all the shared arrows."""
+    """If the knowledge is a tier for every node and nothing else, rules 1-3 find all the shared
+    arrows."""
     run = case.run("pit")
     return run.correct and not run.needed_rule_4
 

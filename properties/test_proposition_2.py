@@ -10,7 +10,7 @@ from pit_ref.strategies import forests
     id="proposition-2/{algorithm}",
     each=["pit", "pit-stable", "bpit", "opt-bpit", "bpit-printed", "opt-bpit-printed"],
     examples=forests(),
-    evidence=[evidence.every_dag, evidence.adverse_forests],
+    evidence=[evidence.every_dag, evidence.large_adverse_forests],
     where=lambda case: nx.is_forest(case.shape),
     recorded="proved",
     theorem="forests_take_cubically_many_tests",

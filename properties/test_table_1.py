@@ -57,7 +57,7 @@ def pit_by_paths(case):
 
 @on_forests(
     id="table-1/pit/forest",
-    evidence=[evidence.every_dag, evidence.adverse_forests],
+    evidence=[evidence.every_dag, evidence.large_adverse_forests],
     theorem="forests_take_cubically_many_tests",
 )
 def pit_on_forests(case):

@@ -18,7 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "claims",
         nargs="*",
         metavar="CLAIM",
-        help="such as lemma-4 or theorem-1/pit; a FILE.py of claims; or FILE.py:NAME, for one claim or algorithm (default: all the paper's)",
+        help="such as lemma-4 or theorem-1/pit; a FILE.py of claims; "
+        "or FILE.py:NAME, for one claim or algorithm (default: all the paper's)",
     )
     add("--list", action="store_true", help="only list the claims and their recorded verdicts")
     add("--fresh", action="store_true", help="use no stored witness")

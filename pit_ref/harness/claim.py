@@ -97,7 +97,7 @@ def claim(
 
     where: the hypothesis, a function of the case.
     id: the function's name by default.
-    each: further arguments, one claim for each. They fill the `{fields}` of the id and the sentence.
+    each: further arguments, one claim for each. They fill the `{fields}` of its id and sentence.
     examples: a Hypothesis strategy for DAGs; `strategies.dags()` by default.
     knowledge: each case comes with background knowledge that its DAG fits.
     values: a strategy for JSON values, which the functions then take in place of a case.

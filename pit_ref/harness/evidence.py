@@ -102,7 +102,7 @@ def _in_rounds(
 
 @cache
 def drawn_by(strategy: Any) -> Evidence:
-    """Hypothesis' examples. On these a user's algorithm runs as the plain Python that they wrote."""
+    """Hypothesis' examples. On these a user's algorithm runs as plain Python."""
 
     def examples(profile: Profile, part: None) -> list[Any]:
         drawn: list[Any] = []
@@ -205,11 +205,18 @@ def _forests(n: int) -> list[Dag]:
     return list(plain.adverse_forests(np.random.default_rng(n), n))
 
 
-adverse_forests = Evidence(
-    lambda profile: f"adverse forests of ≤{max(profile.forests)} nodes",
-    lambda profile: [(n, i) for n, count in profile.forests.items() for i in range(count)],
-    lambda _, part: [_forests(part[0])[part[1]]],
-)
+def _adverse_forests(top: float) -> Evidence:
+    def sizes(profile: Profile) -> list[int]:
+        return [n for n in profile.forests if n <= top]
+
+    return Evidence(
+        lambda profile: f"adverse forests of ≤{max(sizes(profile))} nodes",
+        lambda profile: [(n, i) for n in sizes(profile) for i in range(profile.forests[n])],
+        lambda _, part: [_forests(part[0])[part[1]]],
+    )
+
+
+adverse_forests, large_adverse_forests = _adverse_forests(100), _adverse_forests(np.inf)
 
 
 # Leaves are interchangeable, so the centre's place is all there is to a labelling.

@@ -1,4 +1,4 @@
-"""Gathers the evidence for some claims: stored witnesses, Hypothesis, sweeps, searches, shrinking."""
+"""Gathers the evidence for some claims, and shrinks their counterexamples."""
 
 import logging
 import math
@@ -23,6 +23,7 @@ from pit_ref.harness.judging import Tally
 from pit_ref.harness.paper import as_claims, select
 from pit_ref.harness.profiles import Profile
 from pit_ref.harness.tasks import Tasks, tally_elsewhere
+from pit_ref.harness.text import OUT_OF_TIME
 from pit_ref.harness.verification import Verification
 from pit_ref.harness.workers import Call, Workers
 
@@ -99,10 +100,9 @@ class Gate:
     def run(
         self, checkpoint: Path | None = None, cluster: tuple[str, Sequence[str]] | None = None
     ) -> list[Verification]:
-        """`cluster` is a Dask scheduler for the sweep, and the names by which it finds the claims."""
+        """`cluster`: a Dask scheduler for the sweep, and the names by which it finds the claims."""
         with closing(Workers(self._tasks)) as self._workers:
             self._gather(checkpoint, cluster)
-            self._settle()
             self._hunt()
         if self.folder:
             for report in self.reports:
@@ -110,14 +110,32 @@ class Gate:
         return self.reports
 
     def _gather(self, path: Path | None, cluster: tuple[str, Sequence[str]] | None) -> None:
-        """The sources take turns, so that one worker compiles the sweep while another does not."""
+        """Larger examples come second, and not at all for a claim that a small one has refuted."""
+        first, second = [], []
+        for source, served in self._tasks.sources.items():
+            is_small = source.complete_to(self.profile) or not source.compiles_any
+            first.append([i for i in served if is_small or self.reports[i].claim.patient])
+            second.append([i for i in served if i not in first[-1]])
+        self._try(first, path, cluster)
+        for source, served in self._tasks.sources.items():
+            for i in served:
+                reach = min(source.complete_to(self.profile), self._gaps.get((i, source), 99) - 1)
+                self.reports[i].swept_to = max(self.reports[i].swept_to, reach)
+        self._settle()
+        settled = {i for i, report in enumerate(self.reports) if report.smallest or report.alarm}
+        self._try([[i for i in served if i not in settled] for served in second], None, None)
+        self._settle()
+
+    def _try(
+        self, claims: list[list[int]], path: Path | None, cluster: tuple[str, Sequence[str]] | None
+    ) -> None:
+        """Each source on its claims. They take turns, so that workers compile different kernels."""
         plans = []
-        for number, (source, served) in enumerate(self._tasks.sources.items()):
-            plans.append(
-                [("tally", number, part, tuple(served)) for part in source.parts(self.profile)]
-            )
-            for i in served if plans[-1] else ():
-                self.reports[i].add(source.label(self.profile), Tally())
+        for number, served in enumerate(map(tuple, claims)):
+            parts = self._sources[number].parts(self.profile) if served else ()
+            plans.append([("tally", number, part, served) for part in parts])
+            for i in served if parts else ():
+                self.reports[i].add(self._label(number), Tally())
         plans.sort(key=lambda plan: -len(plan))
         due = dict.fromkeys(call for turn in zip_longest(*plans) for call in turn if call)
         total = len(due)
@@ -125,14 +143,10 @@ class Gate:
             self._add(call, tallies)
             del due[call]
             self.progress("gathering evidence", total - len(due), total)
-        for _, number, part, waiting in due:  # Time ran out.
+        for _, number, part, waiting in due:
             for i in waiting:
                 self._note_gap(i, self._sources[number], part)
-                self.reports[i].add(self._label(number), Tally(notes=(_OUT_OF_TIME,)))
-        for source, served in self._tasks.sources.items():
-            for i in served:
-                reach = min(source.complete_to(self.profile), self._gaps.get((i, source), 99) - 1)
-                self.reports[i].swept_to = max(self.reports[i].swept_to, reach)
+                self.reports[i].add(self._label(number), Tally(notes=(OUT_OF_TIME,)))
 
     def _results(
         self, due: dict[Call, None], path: Path | None, cluster: tuple[str, Sequence[str]] | None
@@ -251,6 +265,3 @@ class Gate:
             and not report.stored
             and bool(searched and searched.failed)
         )
-
-
-_OUT_OF_TIME = "Time ran out before all the evidence was gathered."

@@ -1,4 +1,4 @@
-"""A claim against a batch: by groups of rows as far as its predicates allow, and then one by one."""
+"""A claim against a batch: by groups of rows as far as its predicates allow, then one by one."""
 
 import signal
 import threading

@@ -34,7 +34,7 @@ _OF_SIZE = np.array(
 
 
 def sweep(setup: Setup, problems: np.ndarray, labellings: np.ndarray) -> np.ndarray:
-    """The facts of each problem under each of the listed rows of `orders(n)`, problem by problem."""
+    """The facts of each problem in turn, under each of the listed rows of `orders(n)`."""
     n = problems.shape[-1]
     names = np.zeros(_NODES * _SETS, np.uint8), np.zeros(n, np.uint8), np.zeros(1 << n, np.uint8)
     oracle = TabledOracle(*names, np.zeros(_CALLS + 1, np.int64))

@@ -23,8 +23,8 @@ from pit_ref.harness.profiles import Profile
 from pit_ref.harness.shrink import shrink
 
 # The processor time that a slow predicate may take, in each worker, before the rest is skipped
-SWEEP_SECONDS, OTHER_SECONDS, SHRINK_SECONDS = 10, 3, 10
-RELABELLINGS = 30
+SWEEP_SECONDS, OTHER_SECONDS, SHRINK_SECONDS = 10, 1.5, 5
+RELABELLINGS, FEW_NODES = 30, 12  # A larger DAG is tried in a tenth as many orders.
 
 
 class Tasks:
@@ -71,7 +71,7 @@ class Tasks:
                 and judge(Listed([smaller])).failed > 0
             )
 
-        return shrink(example, fails, RELABELLINGS if example.n <= 30 else 0, seed)
+        return shrink(example, fails, RELABELLINGS // (1 if example.n <= FEW_NODES else 10), seed)
 
     def _judge(self, i: int, source: Evidence) -> Judge:
         if (i, source) not in self._judges:

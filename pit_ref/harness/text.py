@@ -17,6 +17,7 @@ STALE = (
     'No verdict says "proved" unless the code and the claim are those last compared with the Lean '
     "model. `make proofs` compares them again."
 )
+OUT_OF_TIME = "Time ran out before all the evidence was gathered."
 FEW = 8  # So few claims are each shown in full.
 
 
@@ -51,7 +52,8 @@ def _by_statement(claims: Sequence[Document]) -> Iterator[str]:
         refuted = [claim for claim in group if claim["counterexample"] is not None]
         for witness, broken in _grouped(refuted, _example).items():
             more = f" and {len(broken) - 1} more" if len(broken) > 1 else ""
-            yield f"  {witness[:70]}{'…' * (len(witness) > 70)} refutes {shown(broken[0]['id'])}{more}"
+            cut = witness if len(witness) <= 70 else f"{witness[:69]}…"
+            yield f"  {cut} refutes {shown(broken[0]['id'])}{more}"
         partial = [claim["id"] for claim in group if _is_partial(claim) and claim not in refuted]
         if partial:
             yield f"  within narrower bounds than the rest: {shown(some(partial, 4))}"
@@ -100,7 +102,7 @@ def _evidence(claim: Document) -> Iterator[str]:
 
 
 def _cut(claim: Document) -> bool:
-    return any(note.startswith("Time ran out") for note in claim["notes"])
+    return OUT_OF_TIME in claim["notes"]
 
 
 def _is_partial(claim: Document) -> bool:
@@ -123,7 +125,7 @@ def _table(claims: Sequence[Document]) -> str:
             lines += [f"    {witness_text(claim)}", _wrapped(claim["difference"], 4)]
     lines += [
         "",
-        "Examples that met the hypothesis, as failed/met where any failed (skipped ones in brackets):",
+        "Examples that met the hypothesis, as failed/met where any failed, then [skipped]:",
     ]
     return "\n".join(lines + [f"  {mark}: {shown(source)}" for source, mark in marks.items()])
 

@@ -20,7 +20,7 @@ class Step:
     """The search of one ordered pair at one level. Sets are listed in node order.
 
     A node with no more than `level` neighbours has nothing to propose, and gets no step. A user's
-    own search proposes nothing: its step is a row of questions about one pair, with sets of one size.
+    own search proposes nothing: its step is a run of questions on one pair, with sets of one size.
     """
 
     level: int

@@ -39,7 +39,7 @@ def _never_tried(replay: Replay, a: Hashable, b: Hashable) -> str:
     given = [v for v in replay.nodes if v in separator]
     answers = (q for step in replay.searches(a, b).values() for q in step.questions)
     if found := next((q for q in answers if q.independent), None):
-        return f"They were found independent given {braced(found.given)}, but the edge was not removed."
+        return f"They were found independent given {braced(found.given)}, but the edge stayed."
     return f"No set that was tried separates them. {braced(given)} would, and was never tried."
 
 
@@ -82,12 +82,14 @@ def _skip(replay: Replay, moment: Moment, before: Step, skipped: Nodes) -> list[
         shown(v) for v in before.candidates if v in step.neighbours and v not in accounted
     ]:
         lines.append(
-            f"That sum overlooks {listed(overlooked)}, which left the candidates without entering B."
+            f"That sum overlooks {listed(overlooked)}, "
+            "which left the candidates without entering B."
         )
     if algorithm.repair:
         repair = Replay(replay.dag, algorithm.repair, replay.max_tests, replay.knowledge)
         if (mended := repair.steps.get(moment)) and mended.smallest < step.smallest:
             lines.append(
-                f"The repair counts every neighbour that left: {window_start(repair.algorithm, mended)}."
+                "The repair counts every neighbour that left: "
+                f"{window_start(repair.algorithm, mended)}."
             )
     return lines

@@ -1,6 +1,7 @@
 """From the user's data and choice of columns to a `Table`."""
 
 from collections.abc import Collection, Hashable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -79,7 +80,7 @@ def as_table(
             f"column {name!r} looks like the counts of a frequency table: use --counts {name} "
             f"or counts={name!r}; or if it is a variable, give its type, as in --continuous {name}"
         )
-    return _assembled(raw, kept, set_aside)
+    return replace(_assembled(raw, kept, set_aside), declared=frozenset(wanted))
 
 
 def _wanted_types(

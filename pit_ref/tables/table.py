@@ -24,6 +24,7 @@ class Table:
     set_aside: dict[Hashable, str] = field(default_factory=dict)  # name → reason
     notes: list[str] = field(default_factory=list)
     unused: tuple[Hashable, ...] = ()  # The source's other columns: dropped, set aside or counts
+    declared: frozenset[Hashable] = frozenset()  # The columns whose type the user gave
 
     @property
     def ordered(self) -> tuple[bool, ...]:

@@ -208,6 +208,7 @@ def test_whole_numbers_and_ordered_categories_keep_their_order(convert):
         }
     )
     table = as_table(convert(frame), categorical="code")
+    assert table.declared == {"code"}
     assert table.ordered == (True, True, False, False, False)
     assert [numbers.tolist() for numbers in table.numbers[:2]] == [[1, 2, 5], [0, 1, 3]]
     assert table.columns[1][:4].tolist() == [2, 0, 1, -1]

@@ -17,7 +17,7 @@ from pit_ref.experiments.networks import load_network
 from pit_ref.independence.data import DataTest
 
 NETWORKS = ("ecoli70", "magic-niab", "magic-irri", "arth150")
-TRIALS, ALPHA, EFFECT = 2000, 0.05, 0.25
+TRIALS, ALPHA, EFFECT = 1000, 0.05, 0.25
 
 
 def variable(kind, signal, random):
@@ -41,29 +41,41 @@ def question(kinds, rows, effect, random):
     return pd.DataFrame(dict(enumerate([x, y, *given])))
 
 
-def rejections(test, kinds, change, rows, effect):
-    random, rejected = np.random.default_rng([rows, *kinds.encode()]), 0
-    trials = TRIALS // 4 if effect else TRIALS
-    for trial in range(trials):
-        frame = change(question(kinds, rows, effect, random), trial)
-        rejected += DataTest(frame, test).outcome(0, 1, frame.columns[2:]).p <= ALPHA
-    return f"{100 * rejected / trials:.1f}"
+CHANGES = {
+    "": lambda frame, seed: frame,
+    "skewed": lambda frame, seed: skewed(frame),
+    "10% missing": lambda frame, seed: with_gaps(frame, 0.1, seed),
+}
+CASES = [
+    *(("fisher-z", "nnnn", change) for change in CHANGES),
+    *(("copula", "nnnn", change) for change in ("skewed", "10% missing")),
+    *(("mixed", kinds, "") for kinds in ("cn", "nnc", "cnn", "cnnc", "ccn", "ccnc")),
+    ("mixed", "cnnc", "10% missing"),
+]
+
+
+def draw_case(kinds, change, effect=0):
+    def sample(seed, rows):
+        random = np.random.default_rng([seed, rows, *kinds.encode()])
+        return CHANGES[change](question(kinds, rows, effect, random), seed)
+
+    return sample
+
+
+def rejections(tests, kinds, change, rows, effect):
+    """In percent, for each of the tests, on the same samples."""
+    sample, given = draw_case(kinds, change, effect), range(2, len(kinds))
+    frames = (sample(seed, rows) for seed in range(TRIALS // 4 if effect else TRIALS))
+    p_values = [[DataTest(f, test).outcome(0, 1, given).p for test in tests] for f in frames]
+    return 100 * np.mean(np.array(p_values) <= ALPHA, axis=0)
 
 
 def calibration():
-    changes = {
-        "": lambda frame, seed: frame,
-        "skewed": lambda frame, seed: skewed(frame),
-        "10% missing": lambda frame, seed: with_gaps(frame, 0.1, seed),
-    }
-    cases = [("fisher-z", "nnnn", change) for change in changes]
-    cases += [("copula", "nnnn", change) for change in ("skewed", "10% missing")]
-    cases += [("mixed", kinds, "") for kinds in ("cn", "nnc", "cnn", "cnnc", "ccn", "ccnc")]
-    cases += [("mixed", "cnnc", "10% missing")]
-    for test, kinds, change in cases:
+    for test, kinds, change in CASES:
         settings = [(100, 0), (1000, 0), (100, EFFECT), (1000, EFFECT)]
-        rates = [rejections(test, kinds, changes[change], *setting) for setting in settings]
-        show(test, f"{kinds[0]}, {kinds[1]}", ", ".join(kinds[2:]), change, *rates)
+        rates = [rejections([test, "auto"], kinds, change, *setting) for setting in settings]
+        cells = (f"{named:.1f} / {auto:.1f}" for named, auto in rates)
+        show(test, f"{kinds[0]}, {kinds[1]}", ", ".join(kinds[2:]), change, *cells)
 
 
 def auto():

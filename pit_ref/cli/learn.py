@@ -70,7 +70,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--test",
         default="auto",
         metavar="NAME",
-        help="auto (default), chi-square, g-square, fisher-z, copula or mixed",
+        help="auto (default), chi-square, g-square, fisher-z, copula, mixed or general",
     )
     add("--alpha", type=float, help="a larger p-value removes an edge (default: the test's own)")
     add("--orientation", default="robust", metavar="NAME", help="robust (default) or paper")

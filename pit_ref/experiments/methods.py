@@ -39,7 +39,7 @@ class PaperTest(DataTest):
         self.max_sets = self.always_answers = math.inf
 
     def compiled_test(self) -> Screened:
-        return Screened.around(self.family.insistent_tester(), self.originals)
+        return self.screened(self.family.insistent_tester())
 
 
 class PaperMethod(NamedTuple):

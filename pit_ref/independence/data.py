@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from importlib import import_module
 from inspect import signature
 from numbers import Real
 from typing import Any
@@ -10,8 +9,21 @@ from typing import Any
 import numpy as np
 
 from pit_ref.errors import InputError, require_choice
-from pit_ref.independence.family import Family, Outcome, Tester
-from pit_ref.independence.gaussian.choice import continuous_test
+from pit_ref.independence.categorical.contingency import ChiSquare, GSquare
+from pit_ref.independence.collinear import (
+    find_bands,
+    find_indicator_groups,
+    find_sums,
+    named_groups,
+    with_categories,
+)
+from pit_ref.independence.determined import Determination
+from pit_ref.independence.family import Family, Outcome, Tester, one_outcome
+from pit_ref.independence.gaussian.fisher_z import Copula, FisherZ
+from pit_ref.independence.gaussian.mixed import Mixed
+from pit_ref.independence.general.gaps import find_gap_models
+from pit_ref.independence.general.general import General
+from pit_ref.independence.ordering import read_order
 from pit_ref.independence.redundancy import CONSTANT, find_originals
 from pit_ref.independence.screened import (
     ASKED,
@@ -20,44 +32,36 @@ from pit_ref.independence.screened import (
     TOO_LITTLE_DATA,
     UNANSWERED,
     Screened,
-    one_outcome,
     one_p_value,
 )
 from pit_ref.independence.source import Source
 from pit_ref.sets import NodeSet, members
-from pit_ref.sets.wide import to_sets
+from pit_ref.sets.wide import empty_sets, from_sets, to_sets
 from pit_ref.tables.assembly import as_table
-from pit_ref.wording import some
+from pit_ref.tables.selection import as_list
+from pit_ref.wording import counted, some
 
-# Each test's `Family`, as a module of this package and a class, imported only when it is used.
-FAMILIES = {
-    "chi-square": ("categorical.counter", "ChiSquare"),
-    "g-square": ("categorical.counter", "GSquare"),
-    "fisher-z": ("gaussian.fisher_z", "FisherZ"),
-    "copula": ("gaussian.fisher_z", "Copula"),
-    "mixed": ("gaussian.mixed", "Mixed"),
-}
+FAMILIES = {family.name: family for family in (ChiSquare, GSquare, FisherZ, Copula, Mixed, General)}
 TESTS = ("auto", *FAMILIES)
 
-# What "auto" means, by the kinds of column.
-AUTOMATIC = {
-    ("categorical",): "g-square",
-    ("continuous",): "fisher-z",
-    ("categorical", "continuous"): "mixed",
-}
+# Under "auto", conditions that leave a smaller share of a column's variation nearly determine it.
+NEARLY_DETERMINED = 0.15
 
 MIN_ROWS = 5
+MOST_GROUPS = 5  # Collinear ones that get a note each
 
 
 class DataTest(Source):
     """A test of independence on a pandas or Polars frame, or a 2-D array.
 
-    test: one of `TESTS`. "auto" chooses by the kinds of column, and `.test` names its choice.
+    test: one of `TESTS`. "auto" is the general test, or the classical one to which that comes
+        down on this table. `.test` names its choice.
     alpha: a p-value above it means independent. Each test has a default.
     table_options: `categorical`, `continuous`, `columns` and `drop`, as for `as_table`.
     """
 
     statistical = True
+    family: Family
 
     def __init__(
         self, data: Any, test: str = "auto", alpha: float | None = None, **table_options: Any
@@ -75,20 +79,50 @@ class DataTest(Source):
         self.nodes = tuple(table.names)
 
         self.originals = find_originals(table.names, table.columns, table.levels)
-        kinds = {
-            name: "categorical" if levels else "continuous"
-            for name, levels, original in zip(self.nodes, table.levels, self.originals, strict=True)
-            if original != CONSTANT
-        }
-        self.test = _automatic(kinds) if test == "auto" else test
-        if test == "auto" and self.test == "fisher-z":
-            distinct = [column for v, column in enumerate(table.columns) if self.originals[v] == v]
-            self.test = continuous_test(distinct)
-        self.family = _family_for(self.test, kinds)(table)
-        if self.family.columns is not table.columns:
-            self.originals = find_originals(table.names, self.family.columns, table.levels)
+        self.indicator_groups: list[list[int]] = []
+        self.sources = [0] * len(self.nodes)
+        if test == "auto":
+            self._choose(table_options.get("continuous", ()))
+        else:
+            self._require_kinds(FAMILIES[test])
+            self.family = FAMILIES[test](table)
+            self.test, self.tolerance = test, self.family.tolerance
+        if self.family.columns is not self.family.table.columns:  # Ranks may show more copies.
+            again = find_originals(table.names, self.family.columns, self.family.table.levels)
+            self.originals = np.where(self.originals == CONSTANT, CONSTANT, again[self.originals])
         self.alpha = self.family.alpha if alpha is None else float(alpha)
         self.max_sets, self.always_answers = self.family.max_sets, self.family.always_answers
+
+    def _choose(self, declared: Any) -> None:
+        """The test "auto", which also reads 0/1 columns, scales and sums for what they are."""
+        distinct = np.flatnonzero(self.originals == range(len(self.nodes))).tolist()
+        self.indicator_groups = find_indicator_groups(self.table, distinct)
+        for group in self.indicator_groups:
+            self.originals[np.isin(self.originals, group)] = group[0]
+        table = with_categories(self.table, self.indicator_groups)
+        table = read_order(table, as_list(declared))
+        distinct = [v for v in distinct if self.originals[v] == v]
+        gap_models = find_gap_models(table)
+        if not gap_models and all(table.levels[v] for v in distinct):
+            self.family = GSquare(table)
+            self.test = GSquare.name
+        else:
+            self.family = general = General(table, gap_models)
+            self.test = FisherZ.name if general.is_gaussian else General.name
+        found = zip(find_sums(table, distinct), find_bands(table, distinct), strict=True)
+        self.sources = [terms or measurement for terms, measurement in found]
+        self.tolerance = NEARLY_DETERMINED
+
+    def _require_kinds(self, family: type[Family]) -> None:
+        for name, levels, original in zip(
+            self.nodes, self.table.levels, self.originals, strict=True
+        ):
+            kind = "categorical" if levels else "continuous"
+            if original != CONSTANT and kind not in family.kinds:
+                raise InputError(
+                    f"the test {family.name} needs {family.kinds[0]} columns, but {name!r} is "
+                    f"{kind}: use the test auto, or declare the column {family.kinds[0]}"
+                )
 
     def outcome(self, x: Hashable, y: Hashable, given: Iterable[Hashable] = ()) -> Outcome:
         """The statistic, degrees of freedom, p-value and rows of one test, by column names."""
@@ -105,7 +139,14 @@ class DataTest(Source):
         return self.family.declines(x, y, candidates, m)
 
     def compiled_test(self) -> Screened:
-        return Screened.around(self.family.tester(), self.originals)
+        return self.screened(self.family.tester())
+
+    def screened(self, tester: Tester) -> Screened:
+        n = len(self.nodes)
+        known = Determination(
+            self.tolerance, self.alpha, to_sets(self.sources, n), empty_sets(n, n)
+        )
+        return Screened.around(tester, self.originals, known)
 
     def describe(self, tests: Sequence[Any]) -> tuple[dict[str, Any], list[str]]:
         if not tests:  # The interpreted loop asked `p_value`. The next run counts afresh.
@@ -115,6 +156,11 @@ class DataTest(Source):
         totals, n_rows = tally.sum(axis=0).tolist(), self.table.n_rows
         rows = [int(tally[:, FEWEST_ROWS].min()), int(tally[:, MOST_ROWS].max())]
         named = list(zip(self.nodes, self.originals.tolist(), strict=True))
+        spelled = {v for group in self.indicator_groups for v in group}
+        types = list(zip(self.nodes, self.table.levels, self.family.table.levels, strict=True))
+        ties = list(self.sources)
+        for test in tests:
+            ties = [a | b for a, b in zip(ties, from_sets(test.determination.found), strict=True)]
         settings = {
             "test": self.test,
             "alpha": self.alpha,
@@ -125,13 +171,16 @@ class DataTest(Source):
             "constant": [name for name, v in named if v == CONSTANT],
             "copies": [
                 (name, self.nodes[v])
-                for name, v in named
-                if v != CONSTANT and self.nodes[v] is not name
+                for i, (name, v) in enumerate(named)
+                if v not in (CONSTANT, i) and i not in spelled
             ],
+            "indicators": [[self.nodes[v] for v in group] for group in self.indicator_groups],
+            "collinear": named_groups(self.nodes, ties),
+            "ordered": [name for name, old, new in types if old and not new],
+            "codes": [name for name, old, new in types if new and not old],
         }
         notes = _notes(settings, totals[ASKED], self.family.too_little_data)
-        testers = [test.tester for test in tests]
-        return settings, [*self.table.notes, *notes, *self.family.notes(testers)]
+        return settings, [*self.table.notes, *notes, *self.family.notes()]
 
     @cached_property
     def _insistent(self) -> Tester:
@@ -142,28 +191,28 @@ class DataTest(Source):
         return self.compiled_test()
 
 
-def _automatic(kinds: dict[Hashable, str]) -> str:
-    return AUTOMATIC[tuple(sorted(set(kinds.values()))) or ("categorical",)]
-
-
-def _family_for(test: str, kinds: dict[Hashable, str]) -> type[Family]:
-    module, name = FAMILIES[test]
-    family = getattr(import_module(f"pit_ref.independence.{module}"), name)
-    for column, kind in kinds.items():
-        if kind not in family.kinds:
-            raise InputError(
-                f"the test {test} needs {family.kinds[0]} columns, but {column!r} is {kind}: "
-                f"use the test {_automatic(kinds)}, or declare the column {family.kinds[0]}"
-            )
-    return family
-
-
 def _notes(settings: dict[str, Any], asked: int, rule: str) -> Iterator[str]:
     if settings["constant"]:
         yield f"Constant, so left without edges: {some(settings['constant'])}."
     if settings["copies"]:
-        listed = some([f"{copy} is a copy of {original}" for copy, original in settings["copies"]])
-        yield f"{listed}. A copy is joined only to its original, whose edges may belong to either."
+        copies = some([f"{copy} is a copy of {original}" for copy, original in settings["copies"]])
+        yield f"{copies}. A copy is joined only to its original, whose edges may belong to either."
+    for group in settings["indicators"]:
+        yield (
+            f"Collinear: {some(group)}. They spell out one category, which was tested whole. "
+            f"{group[0]} has its edges, and the others are joined only to {group[0]}."
+        )
+    for group in settings["collinear"][:MOST_GROUPS]:
+        yield (
+            f"Collinear: {some(group)}. Some of these nearly determine another. Where the data "
+            "cannot tell whose an edge is, each keeps it, so some of their edges may be false."
+        )
+    if (more := len(settings["collinear"]) - MOST_GROUPS) > 0:
+        yield f"So are {counted(more, 'more group')}, which the setting `collinear` lists."
+    if ordered := some(settings["ordered"]):
+        yield f"Tested as ordered, since other columns follow them smoothly: {ordered}."
+    if codes := some(settings["codes"]):
+        yield f"Tested as categories, since other columns do not follow their order: {codes}."
     fewest, most = settings["rows_used"]
     if fewest < settings["rows"]:
         used = f"{fewest:,}" if fewest == most else f"{fewest:,} to {most:,}"

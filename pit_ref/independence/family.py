@@ -3,11 +3,14 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
-from pit_ref.sets import NodeSet
+from pit_ref.compiling.jit import inlined, record
+from pit_ref.compiling.kernel import Kernel
+from pit_ref.sets import Graph, NodeSet
+from pit_ref.sets.wide import empty_sets
 
 if TYPE_CHECKING:
     from pit_ref.tables.table import Table
@@ -19,6 +22,13 @@ class Outcome(NamedTuple):
     p: float  # NaN if the test gives no answer. A learner then keeps the edge.
     rows: int  # Those complete for the variables of this question
     enough: bool  # If not, the result counts the test among those with too little data.
+    x_left: float  # The share of x's variation that the conditions leave unexplained
+    y_left: float
+
+
+@inlined
+def no_answer(rows: int) -> Outcome:
+    return Outcome(math.nan, 0.0, math.nan, rows, False, 1.0, 1.0)
 
 
 class Tester(Protocol):
@@ -28,13 +38,39 @@ class Tester(Protocol):
         """x is the loop's outer node. No constant column or copy is ever asked about."""
 
 
+@Kernel
+def one_outcome(tester: Any, x: int, y: int, given: Graph) -> Outcome:
+    """`given` holds one set."""
+    return tester.outcome(x, y, given[0])
+
+
+@record
+class Remote(NamedTuple):
+    """A tester that is compiled apart from its caller. A copy in each would double the wait."""
+
+    tester: Any
+    ask: Any  # `one_outcome`, compiled for this tester
+    given: Graph  # The set of the last question
+
+    @classmethod
+    def of(cls, tester: Any, n: int) -> "Remote":
+        given = empty_sets(2, n)  # The second keeps two threads off one cache line.
+        return cls(tester, one_outcome.callback_for(tester, 0, 0, given), given)
+
+    def outcome(self, x: int, y: int, given: NodeSet) -> Outcome:
+        self.given[0] = given
+        return self.ask(self.tester, x, y, self.given)
+
+
 class Family(ABC):
     """One kind of test, prepared for one table. Constant columns may be of either kind."""
 
+    name: str
     kinds: ClassVar[tuple[str, ...]]  # The columns it suits: "categorical", "continuous" or both
-    alpha: ClassVar[float] = 0.01  # The default
-    max_sets: ClassVar[int] = 200_000  # The default of `learn`'s limit: lower for slower tests
+    alpha: float = 0.01  # The default
+    max_sets: int = 200_000  # The default of `learn`'s limit: lower for slower tests
     always_answers: ClassVar[float] = math.inf  # As for a `Source`
+    tolerance: float = 0.0  # Conditions that leave less of a column than this share determine it.
     too_little_data: ClassVar[str]  # Completes "... tests had too little data (...)"
 
     def __init__(self, table: "Table") -> None:
@@ -54,6 +90,6 @@ class Family(ABC):
         """As for a `Source`."""
         return False
 
-    def notes(self, testers: Sequence[Tester]) -> list[str]:
-        """Anything more to tell the user, once these have been used."""
+    def notes(self) -> list[str]:
+        """Anything more to tell the user."""
         return []

@@ -12,6 +12,7 @@ import numpy as np
 
 from pit_ref.compiling.jit import record
 from pit_ref.compiling.kernel import Kernel
+from pit_ref.independence.gaussian.scores import standard_scores
 
 CONSTANT = -1
 RULED_OUT = -1  # From `agreeing_rows`: no further rows could make the two agree.
@@ -33,9 +34,8 @@ def find_originals(
     originals = np.full(len(names), CONSTANT)
     ranks = {}
     for v, column in enumerate(columns):
-        values = _observed(column, levels[v])
-        if len(values) and values.min() < values.max():
-            ranks[v] = -len(values), len(str(names[v])), str(names[v])
+        if count := _values_if_varying(column, levels[v]):
+            ranks[v] = -count, len(str(names[v])), str(names[v])
     ranked = sorted(ranks, key=ranks.__getitem__)
     observed = np.array([-ranks[v][0] if v in ranks else 0 for v in range(len(names))])
     for kind, is_categorical in ((_Recodings, True), (_Lines, False)):
@@ -53,10 +53,12 @@ def find_originals(
     return originals
 
 
-def _observed(column: np.ndarray, levels: int) -> np.ndarray:
-    if column.min() >= (0 if levels else -math.inf):  # Neither -1 nor NaN passes.
-        return column
-    return column[column >= 0 if levels else ~np.isnan(column)]
+def _values_if_varying(column: np.ndarray, levels: int) -> int:
+    """How many values the column has, or 0 if they are all the same."""
+    if not (lowest := column.min()) >= (0 if levels else -math.inf):  # −1 or NaN: some are missing
+        column = column[column >= 0 if levels else ~np.isnan(column)]
+        lowest = column.min() if len(column) else 0
+    return len(column) if len(column) and lowest < column.max() else 0
 
 
 @Kernel
@@ -116,14 +118,7 @@ class _Lines(NamedTuple):
 
     @classmethod
     def of(cls, columns: list[np.ndarray], step: int = 1) -> "_Lines":
-        scores = np.empty((len(columns), len(columns[0][::step])), np.float32)
-        for v, column in enumerate(columns):
-            values = _observed(column, 0)
-            centred = column - values.mean()
-            centred /= np.fmax.reduce(np.abs(centred))
-            values = _observed(centred, 0)
-            scores[v] = centred[::step] / math.sqrt(values @ values / len(values))
-        return cls(scores)
+        return cls(standard_scores(columns, step))
 
     def agreeing_rows(self, a: int, b: int) -> int:
         scores = self.scores

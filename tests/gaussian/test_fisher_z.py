@@ -145,10 +145,10 @@ def test_a_question_needs_four_rows_more_than_conditions():
     assert not outcome(frame).enough
 
 
-def test_auto_takes_ranks_only_for_columns_that_are_not_normal(chain):
+def test_auto_is_fisher_z_only_for_normal_columns(chain):
     assert DataTest(chain).test == "fisher-z"
-    assert DataTest(np.exp(chain / 2)).test == "copula"
-    assert DataTest(np.exp(chain / 2).assign(K=1.5, D=np.exp(chain.B / 2))).test == "copula"
+    assert DataTest(np.exp(chain / 2)).test == "general"
+    assert DataTest(np.exp(chain / 2).assign(K=1.5, D=np.exp(chain.B / 2))).test == "general"
 
 
 @pytest.mark.parametrize("test", ["fisher-z", "copula"])

@@ -142,5 +142,6 @@ def test_a_chain_of_many_categories_survives_too_little_data():
 def test_a_large_set_with_too_little_data_removes_no_edge():
     data = DataTest(pd.DataFrame(np.random.default_rng(0).integers(0, 3, (500, 5))))
     assert data.outcome(0, 1, [2, 3, 4]).p > 0
-    assert data.p_value(0, 1, 0b11100) == 0 < data.p_value(0, 1, 0b01100)
+    assert np.isnan(data.p_value(0, 1, 0b11100))
+    assert data.p_value(0, 1, 0b01100) > 0
     assert data.describe([])[0]["unanswered"] == 1

@@ -35,7 +35,7 @@ def frame(request):
 def test_auto_names_its_choice():
     assert pit_ref.learn(chain("categorical")).settings["test"] == "g-square"
     assert DataTest(chain("continuous")).test == "fisher-z"
-    assert DataTest(chain("continuous").assign(D=["u", "v"] * 250)).test == "mixed"
+    assert DataTest(chain("continuous").assign(D=["u", "v"] * 250)).test == "general"
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def test_salaries_with_stars_are_numbers_with_gaps(chain):
 def test_integer_codes_are_categories_unless_overridden(chain):
     codes = chain.apply(lambda column: pd.qcut(column, 3, labels=False) + 1)
     assert learn(codes).settings["test"] in ("g-square", "chi-square")
-    assert learn(codes, continuous="A").settings["test"] == "mixed"
+    assert learn(codes, continuous="A").settings["test"] == "general"
 
 
 def test_a_category_called_none_carries_its_dependence(chain):
@@ -84,7 +84,7 @@ def test_a_category_called_none_carries_its_dependence(chain):
 def test_many_levels_take_little_memory_and_get_a_word():
     random = np.random.default_rng(0)
     common = random.integers(0, 20, (500, 1))
-    frame = pd.DataFrame((common + random.integers(0, 3, (500, 8))) % 20)
+    frame = pd.DataFrame((common + random.integers(0, 3, (500, 8))) % 20, dtype="category")
     learn(frame)  # Any compiling happens here.
     tracemalloc.start()
     try:

@@ -47,7 +47,7 @@ def pit(capsys):
 def test_summary(pit, frame):
     frame.assign(id=range(600), G=np.arange(600) // 200).to_csv("data.csv", index=False)
     text = " ".join(pit("data.csv").split())
-    for part in ("mixed test", "600 rows", "continuous: A, B", "G (3)", "id (a row number)"):
+    for part in ("general test", "600 rows", "continuous: A, B", "G (3)", "id (a row number)"):
         assert part in text
     for part in ("A → C", "E – F", "A, B ∅", "A, D {C}", "Without edges: G"):
         assert part in text

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable
-from pit_ref.independence.categorical.statistics import Statistic, Sums, add, weigh
+from pit_ref.independence.categorical.statistics import NO_SUMS, Statistic, Sums, add, weigh
 from pit_ref.sets.narrow import popcount
 
 MAX_CELLS = 768  # Beyond this, a pass over the rows is faster.
@@ -57,7 +57,7 @@ def count_by_bitmaps(
 ) -> Sums:
     """Walk the tree of strata depth first, leaving each branch as soon as it is empty."""
     maps, starts, masks, digits = bitmaps[:4]
-    sums = Sums(0.0, 0, 0)
+    sums = NO_SUMS
     rows = _intersect(maps[starts[x]], maps[starts[y]], masks[0])
     depth = 0
     while True:

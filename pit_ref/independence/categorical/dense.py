@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable
-from pit_ref.independence.categorical.statistics import Statistic, Sums, add, weigh
+from pit_ref.independence.categorical.statistics import NO_SUMS, Statistic, Sums, add, weigh
 
 CELLS_PER_ROW = 8  # With more, scanning the empty cells costs more than sorting the rows.
 MAX_CELLS = 1 << 22
@@ -47,7 +47,7 @@ def count_densely(
         dense.y_totals[: levels[columns[-1]]],
     )
     area = len(x_totals) * len(y_totals)
-    sums = Sums(0.0, 0, 0)
+    sums = NO_SUMS
     for start in range(0, size, area):
         stratum = cells[start : start + area]
         rows = _total(stratum)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable
-from pit_ref.independence.categorical.statistics import Statistic, Sums, add
+from pit_ref.independence.categorical.statistics import NO_SUMS, Statistic, Sums, add
 
 
 class Sparse(NamedTuple):
@@ -38,7 +38,7 @@ def count_sparsely(
         side = 1 - side
 
     rows, strata = sparse.rows[side], sparse.strata[side]
-    sums, start = Sums(0.0, 0, 0), 0
+    sums, start = NO_SUMS, 0
     for end in range(1, count + 1):
         if end == count or strata[end] != strata[start]:
             sums = add(sums, _weigh(sparse, statistic, rows[start:end], xs, ys))
@@ -82,14 +82,15 @@ def _weigh(
 ) -> Sums:
     """One stratum, whose rows are sorted by x."""
     total = len(rows)
-    if xs[rows[0]] == xs[rows[total - 1]]:
-        return Sums(0.0, 0, total)
+    if total == 1:
+        return Sums(0.0, 0, 1, 0, 0)
     counts, y_totals = sparse.counts, sparse.y_totals
-    value, height, width, start = 0.0, 0, 0, 0
+    value, height, width, start, x_most, y_most = 0.0, 0, 0, 0, 0, 0
     for i in range(total):
         y = np.uint64(ys[rows[i]])
         width += y_totals[y] == 0
         y_totals[y] += 1
+        y_most = max(y_most, y_totals[y])
     for end in range(1, total + 1):
         counts[np.uint64(ys[rows[end - 1]])] += 1
         if end == total or xs[rows[end]] != xs[rows[end - 1]]:
@@ -97,8 +98,8 @@ def _weigh(
                 y = np.uint64(ys[rows[i]])
                 value += statistic.cell_term(counts[y], end - start, y_totals[y], total)
                 counts[y] = 0
-            height, start = height + 1, end
+            height, start, x_most = height + 1, end, max(x_most, end - start)
     for i in range(total):
         y_totals[np.uint64(ys[rows[i]])] = 0
     value *= 1 - statistic.correction / total
-    return Sums(value, (height - 1) * (width - 1), total)
+    return Sums(value, (height - 1) * (width - 1), total, total - x_most, total - y_most)

@@ -15,11 +15,22 @@ class Sums(NamedTuple):
     statistic: float
     df: int  # (non-empty rows − 1) × (non-empty columns − 1), over the strata
     rows: int
+    x_misses: int  # The rows in which x is not the commonest category of their stratum
+    y_misses: int
+
+
+NO_SUMS = Sums(0.0, 0, 0, 0, 0)
 
 
 @inlined
 def add(sums: Sums, more: Sums) -> Sums:
-    return Sums(sums.statistic + more.statistic, sums.df + more.df, sums.rows + more.rows)
+    return Sums(
+        sums.statistic + more.statistic,
+        sums.df + more.df,
+        sums.rows + more.rows,
+        sums.x_misses + more.x_misses,
+        sums.y_misses + more.y_misses,
+    )
 
 
 @record
@@ -52,7 +63,8 @@ def weigh(
 ) -> Sums:
     """One stratum, whose `cells` are listed row by row."""
     width = len(y_totals)
-    df = (_non_empty(x_totals) - 1) * (_non_empty(y_totals) - 1)
+    (x_kinds, x_most), (y_kinds, y_most) = _margin(x_totals), _margin(y_totals)
+    df = (x_kinds - 1) * (y_kinds - 1)
     value = 0.0
     if df > 0:
         for i in range(len(x_totals)):
@@ -62,12 +74,14 @@ def weigh(
                     count = cells[np.uint64(i * width + j)]
                     value += statistic.cell_term(count, x_total, y_totals[j], total)
         value *= 1 - statistic.correction / total
-    return Sums(value, df, total)
+    return Sums(value, df, total, total - x_most, total - y_most)
 
 
 @inlined
-def _non_empty(totals: np.ndarray) -> int:
-    count = 0
+def _margin(totals: np.ndarray) -> tuple[int, int]:
+    """How many of the totals are not zero, and the largest."""
+    count = most = 0
     for i in range(len(totals)):
         count += totals[i] > 0
-    return count
+        most = max(most, totals[i])
+    return count, most

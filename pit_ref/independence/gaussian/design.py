@@ -24,17 +24,18 @@ class Design(NamedTuple):
     moments: Moments
 
 
-def design_of(table: Table) -> Design:
-    widths = [levels - 1 if levels else 1 + CURVES for levels in table.levels]
+def design_of(table: Table, curves: int) -> Design:
+    """`curves` is `CURVES` or 0."""
+    widths = [levels - 1 if levels else 1 + curves for levels in table.levels]
     starts = np.cumsum([0, *widths])
     if starts[-1] > MAX_WIDTH:
         raise InputError(
-            f"the test mixed takes {MAX_WIDTH:,} regression columns, one for each category and "
-            f"{1 + CURVES} for each continuous column, but this table needs {starts[-1]:,} "
+            f"the test takes {MAX_WIDTH:,} regression columns, one for each category and "
+            f"{1 + curves} for each continuous column, but this table needs {starts[-1]:,} "
             f"({table.names[int(np.argmax(widths))]!r} needs the most, {max(widths):,})"
         )
     encoders = [
-        _Indicators(column, levels) if levels else _Curves(column)
+        _Indicators(column, levels) if levels else _Curves(column) if curves else _Line(column)
         for column, levels in zip(table.columns, table.levels, strict=True)
     ]
 
@@ -55,6 +56,14 @@ class _Indicators:
     def fill(self, codes: np.ndarray, out: np.ndarray) -> None:
         np.subtract(codes == self.categories, self.shares, out=out)
         out[:, codes < 0] = np.nan
+
+
+class _Line:
+    def __init__(self, column: np.ndarray) -> None:
+        self.marginal = Marginal.of(column)
+
+    def fill(self, values: np.ndarray, out: np.ndarray) -> None:
+        self.marginal.centre(values, out[0])
 
 
 class _Curves:

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pit_ref.compiling.jit import record
-from pit_ref.independence.family import Family, Outcome
-from pit_ref.independence.gaussian.collinear import collinearity_notes, is_determined
+from pit_ref.independence.family import Family, Outcome, no_answer
 from pit_ref.independence.gaussian.moments import (
+    DETERMINED,
+    NEGLIGIBLE,
     Marginal,
     Moments,
-    Workspace,
+    Submatrix,
     correlate,
-    new_workspace,
+    new_submatrix,
     partial_out,
     rows_with_gaps,
     sum_moments,
@@ -29,11 +30,11 @@ LARGEST_CORRELATION = 1 - 1e-15
 @record
 class PartialCorrelation(NamedTuple):
     moments: Moments
-    space: Workspace
-    determined: np.ndarray
+    space: Submatrix
 
     def outcome(self, x: int, y: int, given: NodeSet) -> Outcome:
-        moments, space, determined = self
+        moments, space = self
+        xx = yy = 1.0  # The variances that the conditions leave
         if is_empty(given) and moments.gaps.shape[1] == 0:  # Most questions of a wide table
             r, rows, df = moments.products[x, y], moments.n_rows, moments.n_rows - 3
         else:
@@ -44,20 +45,18 @@ class PartialCorrelation(NamedTuple):
             space.columns[k], space.columns[k + 1] = x, y
             rows = correlate(moments, space, k + 2)
             if rows <= k + 3 or matrix[k, k] == 0 or matrix[k + 1, k + 1] == 0:
-                return Outcome(math.nan, 0.0, math.nan, rows, False)
+                return no_answer(rows)
             df = rows - 3 - partial_out(matrix, 0, k, k + 2)
             xx, yy = matrix[k, k], matrix[k + 1, k + 1]
-            if is_determined(min(xx, yy), rows):
-                determined[x] |= is_determined(xx, rows)
-                determined[y] |= is_determined(yy, rows)
-                return Outcome(math.nan, 0.0, 0.0, rows, True)
-            r = matrix[k + 1, k] / math.sqrt(xx * yy)
+            r = matrix[k + 1, k] / math.sqrt(xx * yy) if min(xx, yy) > NEGLIGIBLE else 0.0
         z = math.sqrt(df) * math.atanh(max(-LARGEST_CORRELATION, min(r, LARGEST_CORRELATION)))
-        return Outcome(z, float(df), math.erfc(abs(z) * math.sqrt(0.5)), rows, True)
+        return Outcome(z, float(df), math.erfc(abs(z) * math.sqrt(0.5)), rows, True, xx, yy)
 
 
 class FisherZ(Family):
+    name = "fisher-z"
     kinds = ("continuous",)
+    tolerance = DETERMINED
     too_little_data = "under four rows more than conditions, or a column constant in those rows"
 
     def __init__(self, table: Table) -> None:
@@ -76,15 +75,13 @@ class FisherZ(Family):
         return columns
 
     def tester(self) -> PartialCorrelation:
-        determined = np.zeros(len(self.columns), bool)
-        return PartialCorrelation(self.moments, new_workspace(self.moments), determined)
-
-    def notes(self, testers: Sequence[Any]) -> list[str]:
-        return collinearity_notes(self.table.names, (tester.determined for tester in testers))
+        return PartialCorrelation(self.moments, new_submatrix(self.moments))
 
 
 class Copula(FisherZ):
     """Right whenever some increasing function of each column makes them jointly Gaussian."""
+
+    name = "copula"
 
     @staticmethod
     def transformed(columns: Sequence[np.ndarray]) -> Sequence[np.ndarray]:

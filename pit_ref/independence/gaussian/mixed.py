@@ -6,21 +6,20 @@ likelihood ratio that also sees their interactions, or in a sparse table to chi-
 """
 
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable, record
-from pit_ref.independence.categorical.counter import GSquare
-from pit_ref.independence.family import Family, Outcome
-from pit_ref.independence.gaussian.collinear import collinearity_notes, is_determined
-from pit_ref.independence.gaussian.design import Design, design_of
+from pit_ref.independence.categorical.contingency import Contingency, GSquare
+from pit_ref.independence.family import Family, Outcome, no_answer
+from pit_ref.independence.gaussian.design import CURVES, Design, design_of
 from pit_ref.independence.gaussian.moments import (
+    DETERMINED,
     NEGLIGIBLE,
-    Workspace,
+    Submatrix,
     correlate,
-    new_workspace,
+    new_submatrix,
     partial_out,
     reserve_matrix,
 )
@@ -31,15 +30,14 @@ from pit_ref.tables.table import Table
 
 class Wilks(NamedTuple):
     design: Design
-    space: Workspace
+    space: Submatrix
     without_x: np.ndarray  # Room for the residuals of Y on the conditions alone
-    determined: np.ndarray
 
 
 @record
 class LikelihoodRatio(NamedTuple):
     wilks: Wilks
-    counter: Any
+    counter: Contingency
 
     def outcome(self, x: int, y: int, given: NodeSet) -> Outcome:
         design, columns = self.wilks.design, self.wilks.space.columns
@@ -54,7 +52,7 @@ class LikelihoodRatio(NamedTuple):
             return self.counter.outcome(x, y, given)
         y_start = _append(design, x, False, columns, x_start)
         size = _append(design, y, False, columns, y_start)
-        return _compare_fits(self.wilks, x, y, x_start, y_start, size)
+        return _compare_fits(self.wilks, x_start, y_start, size)
 
 
 @inlined
@@ -67,21 +65,17 @@ def _append(design: Design, v: int, curved: bool, columns: np.ndarray, size: int
 
 
 @jitable
-def _compare_fits(wilks: Wilks, x: int, y: int, x_start: int, y_start: int, size: int) -> Outcome:
-    """The workspace lists the columns of the conditions, then of X, then of Y."""
-    design, space, without_x, determined = wilks
+def _compare_fits(wilks: Wilks, x_start: int, y_start: int, size: int) -> Outcome:
+    """The submatrix lists the columns of the conditions, then of X, then of Y."""
+    design, space, without_x = wilks
     matrix, y_width = space.matrix, size - y_start
     rows = correlate(design.moments, space, size)
     varies = min(_most_left(matrix, x_start, y_start), _most_left(matrix, y_start, size)) > 0
     if rows <= size + 1 or not varies:
-        return Outcome(math.nan, 0.0, math.nan, rows, False)
+        return no_answer(rows)
 
     conditions = partial_out(matrix, 0, x_start, size)
     x_left, y_left = _most_left(matrix, x_start, y_start), _most_left(matrix, y_start, size)
-    if is_determined(min(x_left, y_left), rows):
-        determined[x] |= is_determined(x_left, rows)
-        determined[y] |= is_determined(y_left, rows)
-        return Outcome(math.nan, 0.0, 0.0, rows, True)
 
     for i in range(y_width):
         for j in range(i + 1):
@@ -96,7 +90,7 @@ def _compare_fits(wilks: Wilks, x: int, y: int, x_start: int, y_start: int, size
             log_lambda += math.log(left / without_x[i, i])
     statistic = -(rows - 1 - conditions - (x_rank + y_rank + 1) / 2) * log_lambda
     df = float(x_rank * y_rank)
-    return Outcome(statistic, df, chi_square_tail(statistic, df), rows, True)
+    return Outcome(statistic, df, chi_square_tail(statistic, df), rows, True, x_left, y_left)
 
 
 @jitable
@@ -109,23 +103,22 @@ def _most_left(matrix: np.ndarray, start: int, stop: int) -> float:
 
 
 class Mixed(Family):
+    name = "mixed"
+    tolerance = DETERMINED
     kinds = ("categorical", "continuous")
     max_sets = GSquare.max_sets
     too_little_data = "too few rows for the coefficients or cells, or a column constant in them"
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, design: Design | None = None) -> None:
         super().__init__(table)
-        self.design = design_of(table)
+        self.design = design or design_of(table, CURVES)
         self.counts = GSquare(table)
 
     def tester(self) -> LikelihoodRatio:
         widest = max(self.table.levels) + 16
-        scratch = new_workspace(self.design.moments), reserve_matrix(widest, widest)
-        wilks = Wilks(self.design, *scratch, np.zeros(len(self.columns), bool))
+        scratch = new_submatrix(self.design.moments), reserve_matrix(widest, widest)
+        wilks = Wilks(self.design, *scratch)
         return LikelihoodRatio(wilks, self.counts.tester())
 
     def insistent_tester(self) -> LikelihoodRatio:
         return self.tester()._replace(counter=self.counts.insistent_tester())
-
-    def notes(self, testers: Sequence[Any]) -> list[str]:
-        return collinearity_notes(self.table.names, (t.wilks.determined for t in testers))

@@ -17,6 +17,10 @@ from pit_ref.sets import members
 
 BLOCK_CELLS, BLOCK_ROWS = 1 << 20, 2048  # A block of rows is as large as either asks for.
 NEGLIGIBLE = 1e-10  # A smaller share of a column's variance may be nothing but rounding.
+DETERMINED = 1e-4  # Conditions that leave a smaller share determine the column.
+
+# `jitable`, but free to add up in any order, which lets its sums use SIMD
+vectorised = register_jitable(**HELPER, fastmath={"reassoc", "contract"})
 
 # Sets [column, row] for a range of rows: each column centred, of moderate scale, NaN if missing.
 Fill = Callable[[slice, np.ndarray], None]
@@ -29,8 +33,10 @@ class Moments(NamedTuple):
     gaps: np.ndarray  # [column, word]: bit i says that the i-th such row has no value here
 
 
-class Workspace(NamedTuple):
-    columns: np.ndarray  # Those of one question
+class Submatrix(NamedTuple):
+    """Scratch space for the columns of one question."""
+
+    columns: np.ndarray
     matrix: np.ndarray  # Their correlations, in the lower triangle
     sums: np.ndarray
     lost_rows: np.ndarray
@@ -65,10 +71,10 @@ def sum_moments(fill: Fill, width: int, incomplete: np.ndarray) -> Moments:
     return Moments(products, n_rows, values, np.ascontiguousarray(gaps).view(np.int64))
 
 
-def new_workspace(moments: Moments) -> Workspace:
+def new_submatrix(moments: Moments) -> Submatrix:
     width, rows = moments.values.shape
     room = width + 16  # Spare entries keep two threads off one cache line.
-    return Workspace(
+    return Submatrix(
         np.zeros(room, np.int64),
         reserve_matrix(room, room),
         np.zeros(room),
@@ -111,7 +117,7 @@ def rows_with_gaps(columns: Sequence[np.ndarray]) -> np.ndarray:
 
 
 @jitable
-def correlate(moments: Moments, space: Workspace, size: int) -> int:
+def correlate(moments: Moments, space: Submatrix, size: int) -> int:
     """Fill `space.matrix` for the first `size` of `space.columns`, and count the rows used.
 
     A column that is constant in those rows gets zeros, even on the diagonal.
@@ -139,8 +145,8 @@ def _list_lost_rows(gaps: np.ndarray, columns: np.ndarray, lost_rows: np.ndarray
     return lost
 
 
-@register_jitable(**HELPER, fastmath={"reassoc", "contract"})  # Lets the sums use SIMD.
-def _take_out(moments: Moments, space: Workspace, size: int, lost: int) -> None:
+@vectorised
+def _take_out(moments: Moments, space: Submatrix, size: int, lost: int) -> None:
     columns, matrix, sums, lost_rows, lost_values = space
     rows = max(moments.n_rows - lost, 1)
     for i in range(size):

@@ -1,8 +1,39 @@
-"""Normal scores: what a column would be if its marginal were standard normal."""
+"""Columns on a common scale: standardised, or as they would be if their marginals were normal."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+
+CACHED_CELLS = 1 << 16  # So many are worked on at a time, to stay in the cache.
+
+
+def standard_scores(columns: Sequence[np.ndarray], step: int = 1) -> np.ndarray:
+    """[column, every `step`-th row], with mean 0 and variance 1, in single precision. NaN stays.
+
+    >>> standard_scores([np.array([1.0, np.nan, 3.0]), np.full(3, 7.0)]).tolist()
+    [[-1.0, nan, 1.0], [0.0, 0.0, 0.0]]
+    """
+    scores = np.empty((len(columns), len(columns[0][::step])), np.float32)
+    count = max(1, CACHED_CELLS // len(columns[0]))
+    for start in range(0, len(columns), count):
+        block = np.array(columns[start : start + count], float)
+        block -= np.fmin.reduce(block, axis=1, keepdims=True)
+        block *= 1 / np.fmax.reduce(block, axis=1, keepdims=True).clip(1e-300)  # No overflow below
+        block -= observed_means(block)
+        spreads = np.sqrt(observed_means(block * block)).clip(1e-300)
+        np.multiply(block[:, ::step], 1 / spreads, out=scores[start : start + count])
+    return scores
+
+
+def observed_means(lines: np.ndarray) -> np.ndarray:
+    """[line, 1]: `nanmean`, but faster where nothing is missing."""
+    means = lines.mean(axis=1, keepdims=True)
+    if np.isnan(means).any():
+        present = ~np.isnan(lines)
+        totals = np.where(present, lines, 0).sum(axis=1, keepdims=True)
+        return totals / np.count_nonzero(present, axis=1, keepdims=True).clip(1)
+    return means
 
 
 def normal_scores(column: np.ndarray) -> np.ndarray:

@@ -1,0 +1,148 @@
+"""Prepares a table for the general test."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from pit_ref.independence.categorical.contingency import GSquare
+from pit_ref.independence.family import Family, Remote, Tester
+from pit_ref.independence.gaussian.design import design_of
+from pit_ref.independence.gaussian.fisher_z import PartialCorrelation
+from pit_ref.independence.gaussian.mixed import Mixed
+from pit_ref.independence.gaussian.moments import Moments, new_submatrix
+from pit_ref.independence.gaussian.scores import normal_scores, standard_scores
+from pit_ref.independence.general.bends import find_bends
+from pit_ref.independence.general.checked import Checked, Doubts
+from pit_ref.independence.general.gaps import GapModel, find_gap_models
+from pit_ref.independence.general.terms import MAX_TERMS, Variables
+from pit_ref.sets import node_set
+from pit_ref.sets.wide import to_sets
+from pit_ref.tables.table import Table
+from pit_ref.wording import some
+
+# Jarque-Bera statistics. A normal column seldom reaches the first, and next to never the second.
+DOUBTFUL, NOT_NORMAL = 10, 40
+LINKED = 5  # A correlation of so many standard errors is no accident.
+TILT = 2  # Gaps induce a correlation of at most so many times the share of them that is explained.
+
+
+class General(Family):
+    """A question about Gaussian columns alone is Fisher z's, and one about categories is G²'s."""
+
+    name = "general"
+    kinds = ("categorical", "continuous")
+    tolerance = Mixed.tolerance
+    too_little_data = Mixed.too_little_data
+
+    def __init__(self, table: Table, gap_models: list[GapModel] | None = None) -> None:
+        super().__init__(table)
+        self.gap_models = find_gap_models(table) if gap_models is None else gap_models
+        self.values, normal, skews = _scores_and_codes(table)
+        self.levels = np.array(table.levels)
+        measured = self.levels == 0
+        if (measured & ~normal).any():
+            self.columns = tuple(
+                self.values[v] if measured[v] and not normal[v] else column
+                for v, column in enumerate(table.columns)
+            )
+        self.scored = replace(table, columns=tuple(self.columns))
+        self.design = design_of(self.scored, curves=0)
+        self.moments = self.design.moments
+        scores, r = self.values, self.moments.products
+        if not measured.all():
+            self.moments = _first_columns(self.moments, self.design.starts)
+            scores, r = scores[measured], self.moments.products[np.ix_(measured, measured)]
+        self.bends = find_bends(table, scores, r, normal, skews)
+        self.is_gaussian = not self.bends.irregular.any() and not self.gap_models
+        if (self.levels > 1).any():
+            self._choose_defaults()
+
+    def _choose_defaults(self) -> None:
+        """Columns that are related to no other have no say, so adding one changes nothing."""
+        owners = np.repeat(range(len(self.levels)), np.diff(self.design.starts))
+        strong = np.abs(self.design.moments.products) > LINKED / self.table.n_rows**0.5
+        linked = self.bends.degrees.max(axis=1) > 1
+        linked[owners[(strong & (owners[:, None] != owners)).any(axis=1)]] = True
+        if linked[self.levels > 0].any():
+            self.max_sets = GSquare.max_sets
+        if not linked[self.levels == 0].any() and np.count_nonzero(self.levels > 1) > 1:
+            self.alpha = GSquare.alpha
+
+    def tester(self) -> Tester:
+        linear = PartialCorrelation(self.moments, new_submatrix(self.moments))
+        if self.is_gaussian:  # The same answers, with less to compile
+            return linear
+        n = len(self.levels)
+        mixed = Remote.of(self._mixed.tester(), n) if (self.levels > 1).any() else linear
+        return Checked.of(linear, mixed, *self._shared)
+
+    def notes(self) -> list[str]:
+        names = self.table.names
+        listed = [
+            f"{some(sorted(str(names[v]) for v in model.columns))} "
+            f"(by {some([names[v] for v in model.drivers])})"
+            for model in self.gap_models
+        ]
+        note = "Other columns predict where these are missing, so rows were weighted"
+        return [f"{note}: {some(sorted(listed))}."] if listed else []
+
+    @cached_property
+    def _mixed(self) -> Mixed:
+        return Mixed(self.scored, self.design)
+
+    @cached_property
+    def _shared(self) -> tuple[Doubts, Variables, np.ndarray]:
+        n = len(self.levels)
+        drivers, patterns = [0] * n, np.zeros(n, np.int64)
+        roots = np.empty((len(self.gap_models), self.table.n_rows), np.float32)
+        for i, model in enumerate(self.gap_models):
+            roots[i] = np.sqrt(model.weights)
+            for v in model.columns:
+                drivers[v], patterns[v] = node_set(model.drivers), i
+        tilts = np.array([TILT * model.explained for model in self.gap_models], float)
+        doubts = Doubts(*self.bends, to_sets(drivers, n), patterns, tilts)
+        widths = np.array(list(map(_width, self.values, self.levels)))
+        gappy = np.isnan(self.values).any(axis=1)
+        variables = Variables(self.values, self.levels, widths, gappy, roots)
+        ranks = np.argsort(np.argsort([str(name) for name in self.table.names], kind="stable"))
+        return doubts, variables, ranks
+
+
+def _scores_and_codes(table: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`Variables.values`; which columns look normal, and so are only standardised; their skews."""
+    values = standard_scores(table.columns)
+    levels = np.array(table.levels)
+    skews, tails = _jarque_bera(values)
+    departures = np.where(levels, 0, skews + tails)
+    normal = departures < (DOUBTFUL if departures.max() >= NOT_NORMAL else NOT_NORMAL)
+    for v in np.flatnonzero(~normal).tolist():
+        values[v] = normal_scores(table.columns[v])
+    for v in np.flatnonzero(levels).tolist():
+        values[v] = np.where(table.columns[v] < 0, np.float32("nan"), table.columns[v])
+    return values, normal & (levels <= 1), skews
+
+
+def _jarque_bera(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Its two χ² terms, of skewness and of kurtosis, for each line of standard scores."""
+    rows = np.full(len(scores), scores.shape[1])
+    if np.isnan(scores.sum()):
+        rows, scores = np.count_nonzero(~np.isnan(scores), axis=1).clip(1), np.nan_to_num(scores)
+    squares = scores * scores
+    skewness, kurtosis = np.vecdot(squares, scores) / rows, np.vecdot(squares, squares) / rows
+    return rows / 6 * skewness**2, np.where(kurtosis > 0, rows / 24 * (kurtosis - 3) ** 2, 0)
+
+
+def _first_columns(moments: Moments, starts: np.ndarray) -> Moments:
+    """Of each variable's first regression column, so that Fisher z finds a score by its number."""
+    first = starts[:-1].clip(max=len(moments.products) - 1)  # A constant category has none.
+    products = moments.products[np.ix_(first, first)]
+    return Moments(products, moments.n_rows, moments.values[first], moments.gaps[first])
+
+
+def _width(values: np.ndarray, levels: int) -> int:
+    if levels:
+        return levels - 1
+    if len(np.unique(values[:100])) > 50:  # More than any degree, without sorting every row
+        return MAX_TERMS
+    return max(len(np.unique(values[~np.isnan(values)])) - 1, 1)

@@ -71,8 +71,10 @@ class Search(NamedTuple):
         return is_open and try_sets(self, x, y, m, Proposal(candidates, nothing, beside, nothing))
 
     def sepset(self, x: int, y: int) -> NodeSet:
-        _require_question(self.graph, x, y, no_nodes(self.graph))
-        return self.sepsets[min(x, y), max(x, y)]
+        """The set that removed this edge. It is empty while the edge stands."""
+        nothing = no_nodes(self.graph)
+        _require_question(self.graph, x, y, nothing)
+        return nothing if contains(self.graph[x], y) else self.sepsets[min(x, y), max(x, y)]
 
 
 def find_skeleton(search: Search) -> None:

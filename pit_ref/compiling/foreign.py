@@ -4,6 +4,7 @@ numba freezes the global values that a function reads. So nothing here is kept o
 a process a function is compiled again whenever it, a helper or one of those values has changed.
 """
 
+import dis
 import re
 import sysconfig
 import warnings
@@ -80,10 +81,11 @@ def _content(value: Any) -> Any:
 def _freeze(value: Any, package: str, names: tuple[str, ...] = ()) -> Any:
     """A snapshot of the value and all that it reads. Of a module, that is the listed `names`."""
     if isinstance(value, FunctionType) and _is_users(value, value.__code__.co_filename, package):
-        names, scope = tuple(_names_in(value.__code__)), value.__globals__
-        package = _package_of(value)
+        reads, scope = dict.fromkeys(_reads_in(value.__code__)), value.__globals__
+        names, package = tuple(name for name, _ in reads), _package_of(value)
         cells = (_freeze(cell.cell_contents, package, names) for cell in value.__closure__ or ())
-        bound = ((name, _freeze(scope[name], package, names)) for name in names if name in scope)
+        used = [name for name, is_global in reads if is_global and name in scope]
+        bound = ((name, _freeze(scope[name], package, names)) for name in used)
         return _Function(value.__code__, _Value(value.__defaults__), tuple(cells), tuple(bound))
     if isinstance(value, ModuleType) and _is_users(value, vars(value).get("__file__"), package):
         scope = vars(value)
@@ -104,11 +106,14 @@ def _package_of(thing: Any) -> str:
     return str(module).partition(".")[0]
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _reads_in(code: CodeType) -> Iterator[tuple[str, bool]]:
+    """Each name, and whether it is read as a global. `search.separate` is no call of `separate`."""
+    for instruction in dis.get_instructions(code):
+        if instruction.opcode in dis.hasname:
+            yield instruction.argval, instruction.opname == "LOAD_GLOBAL"
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+            yield from _reads_in(constant)
 
 
 @lru_cache(maxsize=64)

@@ -171,6 +171,14 @@ def test_tiers_on_the_command_line(pit):
     assert "--tier: no column is named 'Q'" in pit("data.csv", "--tier", "Q", status=2)
 
 
+def test_an_untested_edge_is_shown_as_such(pit, frame):
+    apart = {"E": frame.E.where(frame.index < 300), "F": frame.F.where(frame.index >= 300)}
+    frame.assign(**apart).to_csv("data.csv", index=False)
+    assert "E – F untested" in " ".join(pit("data.csv", "-o", "out.csv").split())
+    assert "E,F,false,,false,true,false,false" in Path("out.csv").read_text()
+    assert pit("data.csv", "--json")["untested"] == [["E", "F"]]
+
+
 TRUTHS = {
     "edges": "from,to\nA,C\nB,C\nC,D\nE,F\nA,E\n",
     "spaces": "# known\na c\nb c\nc d\ne f\na e\n",

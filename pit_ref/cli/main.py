@@ -15,13 +15,14 @@ from pit_ref.errors import InputError
 COMMANDS = {
     "verify": "give a verdict on each claim of the paper",
     "explain": "show one run on one DAG, step by step",
+    "compare": "count the questions of one learner against another's",
     "check": "test a PC implementation against an exact oracle",
     "learn": "learn a graph from a data file",
     "bench": "reproduce the paper's experiments",
 }
 
 EXIT_STATUS = """exit status: 0 as expected; 1 a verdict differs from the recorded one, or a checked
-learner is wrong; 2 bad input, or a budget too short for a check"""
+or compared learner is wrong; 2 bad input, or a budget too short for a check"""
 
 # A full disk or quota, a file at its size limit, a descriptor not open for writing
 WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF)

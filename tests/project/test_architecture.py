@@ -19,6 +19,7 @@ LAYERS = [
     {"learning"},
     {"harness", "experiments"},
     {"checking"},
+    {"comparing"},
     {"reports"},
     {"cli", "plugin"},
     {"__init__", "__main__"},
@@ -49,7 +50,7 @@ def test_a_part_imports_only_earlier_layers(part):
             assert other == part or LAYER_OF[other] < LAYER_OF[part], (path, other)
 
 
-@pytest.mark.parametrize("command", ["", "verify", "explain", "check", "learn", "bench"])
+@pytest.mark.parametrize("command", ["", "verify", "explain", "compare", "check", "learn", "bench"])
 def test_help_loads_no_heavy_library(command):
     line = [sys.executable, "-X", "importtime", "-m", "pit_ref", *command.split(), "--help"]
     run = subprocess.run(line, capture_output=True, text=True, check=True)

@@ -26,7 +26,7 @@ def document_of(
     notes: list[str],
 ) -> Document:
     effort = match.effort
-    networks = [
+    networks: list[Document] = [
         {"name": name, "nodes": dag.n, "runs": [_run(runs.get((side, dag))) for side in (0, 1)]}
         for name, dag in dags.items()
     ]

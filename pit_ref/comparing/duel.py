@@ -55,9 +55,9 @@ def compare(
     if not (seconds is None or (isinstance(seconds, Real) and 0 < seconds <= 10**6)):
         raise InputError(f"seconds must be above 0 and at most a million, not {seconds!r}")
     rivals, notes = [rival_named(a), rival_named(b)], []
-    if networks is None and not (networks := NETWORKS if bundled_networks() else ()):
-        notes.append(f"The bnlearn networks were left out. They come with pgmpy: {INSTALL}")
-    names = [networks] if isinstance(networks, str) else networks
+    names = NETWORKS if networks is None else [networks] if isinstance(networks, str) else networks
+    if networks is None and not bundled_networks():
+        names, notes = (), [f"The bnlearn networks were left out. They come with pgmpy: {INSTALL}"]
     dags = {str(name): Dag.from_networkx(load_network(name).dag) for name in names}
     for rival in rivals:
         rival.prepare({dag.n for dag in dags.values()})

@@ -84,8 +84,9 @@ def test_a_function_is_counted_as_the_algorithm_is():
     assert "few and small" in savings_text(found)
 
 
-def test_a_program_is_compared(capsys):
-    program = shlex.join([sys.executable, str(Path(__file__).parents[1] / "checking/program.py")])
+def test_a_program_is_compared(capsys, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    program = shlex.join([sys.executable, "-m", "tests.checking.program"])
     assert main(["compare", "--command", program, "pc", "--json", "--networks"]) == 0
     assert json.loads(capsys.readouterr().out)["sizes"][2]["dags"] == 185
 
@@ -117,7 +118,7 @@ def test_an_algorithm_that_does_not_compile_runs_all_the_same():
     assert found["sizes"][2]["ties"] == 185
 
 
-def test_a_learner_that_hangs_runs_out_of_time(capsys):
+def test_a_learner_that_hangs_runs_out_of_time():
     def hang(nodes, independent):
         while True:
             pass

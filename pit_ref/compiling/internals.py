@@ -8,6 +8,7 @@ from typing import Any
 
 from numba.core import cgutils, event
 from numba.core.caching import FunctionCache
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.imputils import RefType, iternext_impl
 
 __all__ = ["RefType", "cgutils", "event", "iternext_impl"]
@@ -34,6 +35,11 @@ class _Cache(FunctionCache):
         except (EOFError, OSError, pickle.UnpicklingError):
             self.flush()
             return None
+
+
+def is_compiling() -> bool:
+    """Whether this thread is inside numba's compiler."""
+    return global_compiler_lock.is_locked()
 
 
 def value_of(structure: Any) -> Any:

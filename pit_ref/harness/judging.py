@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pit_ref.compiling.internals import is_compiling
 from pit_ref.harness.batches import Batch, Column, Swept
 from pit_ref.harness.case import Case, Undecided
 from pit_ref.harness.claim import Claim
@@ -183,7 +184,7 @@ class Judge:
         def tick(*_: Any) -> None:
             nonlocal last
             before, last = last, time.process_time()
-            if self.seconds is not None and not batch.measuring:
+            if self.seconds is not None and not (batch.measuring or is_compiling()):
                 self.seconds -= min(last - before, 2 * TICK)  # A longer gap was compiled code.
                 if self.seconds <= 0 and _:
                     raise OutOfTime

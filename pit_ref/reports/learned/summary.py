@@ -1,6 +1,7 @@
 """The summary for a terminal."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -66,21 +67,16 @@ def _knowledge(findings: Findings, full: bool) -> Iterator[str]:
 
 def _columns(findings: Findings, full: bool) -> Iterator[str]:
     table = findings.table
-    groups: dict[str, list[Any]] = {
-        "continuous": [],
-        "ordered (levels)": [],
-        "categorical (levels)": [],
-    }
+    groups: dict[str, list[Any]] = defaultdict(list)
     for name, levels, is_ordered in zip(table.names, table.levels, table.ordered, strict=True):
         if not levels:
             groups["continuous"].append(name)
         else:  # Two levels have no order to speak of.
-            kind = "ordered" if is_ordered and levels > 2 else "categorical"
+            kind = "categorical, with an order" if is_ordered and levels > 2 else "categorical"
             groups[f"{kind} (levels)"].append(f"{name} ({levels})")
     yield "Columns (--categorical and --continuous change a type)"
     for kind, names in groups.items():
-        if names:
-            yield from _wrapped(f"{kind}: {_listed(names, full)}")
+        yield from _wrapped(f"{kind}: {_listed(names, full)}")
 
 
 def _edges(findings: Findings, full: bool) -> Iterator[str]:

@@ -87,7 +87,8 @@ def check(
     dags: DAGs to try first, under their own names and in their own node order.
     patience: how long the code may go without returning or asking something new; 5 to 10 s,
         according to the budget, by default.
-    keep_going: look for other kinds of fault after the first. NodeNames and commands do by default.
+    keep_going: look for other kinds of fault after the first. By default a function or an algorithm
+        stops there, and a name or a command goes on.
 
     >>> report = check(lambda dag: dag, task="cpdag")
     >>> report.verdict, report.fault.kind, len(report.counterexample)

@@ -72,7 +72,7 @@ class Schedule:
     def covered_enough(self) -> bool:
         """Whether every small puzzle has passed, and every other stream has had a turn."""
         all_met = all(stream.tried or stream.exhausted for stream in self.streams)
-        return all_met and self.coverage.exhaustive_nodes >= REQUIRED_NODES
+        return all_met and self.coverage.exhaustive_nodes >= REQUIRED_NODES and not self.spoilt
 
     def _next_stream(self) -> Stream:
         waiting = (stream for stream in self.streams if not stream.exhausted)

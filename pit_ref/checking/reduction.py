@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from pit_ref.checking.budget import Failure, Schedule
-from pit_ref.checking.hangs import TINY
+from pit_ref.checking.hangs import TINY, as_hang
 from pit_ref.checking.names import Naming, draw_names, scattered_integers
 from pit_ref.checking.puzzle import NodeNames, Puzzle
 from pit_ref.checking.streams import small_dag
@@ -46,7 +46,7 @@ class Reduction:
         self._all_passed = 0 if self.task.has_extras else schedule.coverage.exhaustive_nodes
         self._hangs = self.attempt.status == "stalled"
         self._glance = min(max(0.1, 4 * self.sandbox.slowest), 1)
-        self._silence = self._glance if self._hangs else schedule.patience
+        self._patience = schedule.patience
 
     def run(self, seconds: float) -> None:
         first = self.puzzle, self.attempt
@@ -64,8 +64,10 @@ class Reduction:
                 self._thin_out()
             self.finished = True
         if self._hangs and self.puzzle is not first[0]:  # A glance can mistake a slow run.
-            wait = 5 * self._glance
-            if self.sandbox.attempt(self.puzzle, wait, wait).status != "stalled":
+            attempt = self.sandbox.attempt(self.puzzle, self._patience, self._patience)
+            if attempt.status == "stalled":
+                self.attempt = as_hang(self.sandbox, attempt, self._patience)
+            else:
                 self.puzzle, self.attempt, self.finished = *first, False
 
     def _thin_out(self) -> None:
@@ -113,12 +115,12 @@ class Reduction:
         if dag.n <= max(self._all_passed + 1, TINY):
             return False
         for turn in range(leaps):
-            n = dag.n - 1 - turn // 2 % 2
+            fewer = self._random.choice((1, 2))
             if turn % 2 or dag.n > SMALL:
-                smaller = small_dag(rng, min(max(n, TINY), LARGEST_LEAP - turn // 2 % 2))
+                smaller = small_dag(rng, max(min(dag.n, LARGEST_LEAP + 1) - fewer, TINY))
             else:
-                by_degree = sorted(range(dag.n), key=lambda v: bool(dag.skeleton[v]) + rng.random())
-                smaller = shuffled(rng, dag.reordered(by_degree[-n:]))  # Lone nodes go first.
+                lone_first = sorted(range(dag.n), key=lambda v: (dag.skeleton[v] > 0, rng.random()))
+                smaller = shuffled(rng, dag.reordered(lone_first[fewer:]))
             if self._fails_anew(smaller, draw_names(self._random, self.namings, smaller.n)):
                 return True
             if monotonic() > end:
@@ -147,7 +149,7 @@ class Reduction:
             raise _ShrinkingTimeUp
         if puzzle.dag.n < self.task.fewest_nodes:
             return False
-        silence = self._glance if "hang" in self.reported else self._silence
+        silence = self._glance if self._hangs or "hang" in self.reported else self._patience
         attempt = self.sandbox.attempt(puzzle, left, silence)
         if attempt.status != self.attempt.status:
             return False

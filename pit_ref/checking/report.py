@@ -140,8 +140,12 @@ class Report(Judged):
             yield f"No fault found. {self._coverage_text()}"
         else:
             yield (
-                f"The budget was too short: a pass needs every class of up to {REQUIRED_NODES} "
-                "nodes, and a DAG from every family."
+                "Too little was covered."
+                if self.notes
+                else (
+                    f"The budget was too short: a pass needs every class of up to {REQUIRED_NODES} "
+                    "nodes, and a DAG from every family."
+                )
             )
             yield self._coverage_text()
         yield from (fill(note, 100) for note in self.notes)

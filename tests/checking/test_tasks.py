@@ -12,7 +12,7 @@ from pit_ref.checking.tasks.with_data import LEAST_Z, exact_frame, strong_model
 from pit_ref.graphs.classes import labelled_classes
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.generators.hard import KNOWN_HARD
-from tests.checking.learners import FAULTY, Textbook, never
+from tests.checking.learners import FAULTY, Textbook, never, variant
 from tests.checking.routines import CORRECT, Knowing, on_data, separated, to_cpdag
 
 
@@ -59,7 +59,6 @@ def test_correct_code_is_not_accused(task):
         ("knowledge", knowing(candidates=within_the_earlier_tier), "false edge", 3, "later tier"),
         ("knowledge", knowing(ask=parts_the_forbidden), "wrong arrow", 3, "forbidden both ways"),
         ("data", on_data(FAULTY["no rule 3"][0]), "missing arrow", 4, "rule 3 forces it"),
-        ("data", on_data(FAULTY["depth 3"][0]), "false edge", 6, "not adjacent"),
         ("cpdag", keeps_only_colliders, "missing arrow", 4, "rule 1 forces it"),
         ("cpdag", lambda dag: dag, "wrong arrow", 2, "even a lone edge"),
         ("extension", lambda cpdag: cpdag, "missing arrow", 2, "left undirected"),
@@ -113,3 +112,10 @@ def test_a_dag_without_a_strong_model_is_skipped_and_counted():
     assert report.verdict != "refuted"
     assert report.coverage.skipped or report.verdict == "inconclusive"
     assert ("Skipped" in str(report)) == bool(report.coverage.skipped)
+
+
+def test_tables_reach_past_the_usual_limit_of_five_conditioning_variables():
+    paths = nx.DiGraph([edge for v in range(2, 8) for edge in ((0, v), (v, 1))])
+    shallow = on_data(variant(levels=lambda s: range(6)))
+    report = pit_ref.check(shallow, task="data", dags=[paths], seconds=1e-6)
+    assert (report.fault.kind, len(report.counterexample)) == ("false edge", 8)

@@ -69,15 +69,17 @@ def strong_model(dag: Dag) -> tuple[np.ndarray, int]:
         shape = (TRIES, dag.n, dag.n)
         return rng.integers(40, 131, shape) * rng.choice((-1, 1), shape) * arrows / 100
 
-    tries = draw()
+    # Equal weights suit symmetric DAGs, such as many parallel paths, where random ones cancel.
+    tries = np.concatenate([draw(), np.arange(3, 14)[:, None, None] * arrows / 10])
     strengths = _partial_correlations(tries)
     dependent = strengths.max(axis=0) > 1e-9  # Weights cancel by chance, but not in every try.
-    for rounds_left in reversed(range(ROUNDS)):
+    for rounds_left in reversed(range(ROUNDS if dag.n < 9 else 3)):  # Larger ones are dear.
         weakest = strengths[:, dependent].min(axis=1, initial=1)
         best, strength = tries[weakest.argmax()], weakest.max()
         if strength >= needed[0] or not rounds_left:
             break
-        tries = np.where(rng.random(tries.shape) < 2 / len(dag.edges), draw(), best)
+        fresh = draw()
+        tries = np.where(rng.random(fresh.shape) < 2 / len(dag.edges), fresh, best)
         tries[0] = best
         strengths = _partial_correlations(tries)
     if strength < needed[-1]:

@@ -61,6 +61,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from pit_ref.checking.api import check
+    from pit_ref.checking.peers import PEERS
     from pit_ref.checking.survey import Survey
 
     for path in filter(None, (arguments.witness, arguments.picture)):
@@ -91,6 +92,10 @@ def run(arguments: Namespace) -> int:
     if len(arguments.targets) > 1:
         report = Survey(reports)
     print(json.dumps(report.to_json()) if arguments.json else report)
+    for target in map(str.lower, arguments.targets):
+        others = [name for name in PEERS if name.startswith(f"{target}-")]
+        if target in PEERS and others:
+            log.info("Other settings of %s are targets too: %s", target, ", ".join(others))
     for number, finding in enumerate(report.findings, 1):
         if arguments.witness:
             _save_witness(finding, _numbered(arguments.witness, number))

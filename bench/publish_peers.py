@@ -11,8 +11,9 @@ PAGE = """# Other libraries, task by task
 Each row is `pit check TARGET --task all`, with the default budget and seed; see
 [check.md](check.md). A cell lists each kind of fault, with the size of its counterexample. The
 command gives that counterexample, its cause, and a program that shows it without pit-ref. `holds`
-means that no fault was found in that many DAGs. An empty cell is a task that the target does not
-offer. `python bench/publish_peers.py` writes this page.
+means that no fault was found in that many DAGs, and `inconclusive` that they were too few for a
+pass; the counts depend on the machine. An empty cell is a task that the target does not offer.
+`python bench/publish_peers.py` writes this page.
 
 {table}
 

@@ -59,12 +59,12 @@ def test_a_faulty_learner_is_caught_with_a_true_cause(name):
 
 
 def test_each_kind_of_fault_is_reported_once():
-    learner = variant(rule_2=lambda *_: False, levels=lambda s: range(2))
-    assert pit_ref.check(learner).further == []
-    report = pit_ref.check(learner, seconds=3, keep_going=True)
-    kinds = [finding.fault.kind for finding in report.findings]
-    assert {"false edge", "missing arrow"} <= set(kinds)
-    assert len(set(kinds)) == len(kinds) == 1 + len(report.to_json()["further"])
+    learner = variant(rule_1=lambda *_: False, levels=lambda s: range(2))
+    dags = [nx.DiGraph(["AC", "BC", "CD"]), nx.DiGraph(["AB", "AC", "BD", "CD"])] * 2
+    assert pit_ref.check(learner, dags=dags).further == []
+    report = pit_ref.check(learner, dags=dags, seconds=1e-6, keep_going=True)
+    assert [finding.fault.kind for finding in report.findings] == ["missing arrow", "false edge"]
+    assert len(report.to_json()["further"]) == 1
     assert all(finding.fault.detail[:40] in str(report) for finding in report.findings)
 
 

@@ -115,7 +115,8 @@ def test_a_dag_without_a_strong_model_is_skipped_and_counted():
 
 
 def test_tables_reach_past_the_usual_limit_of_five_conditioning_variables():
-    paths = nx.DiGraph([edge for v in range(2, 8) for edge in ((0, v), (v, 1))])
-    shallow = on_data(variant(levels=lambda s: range(6)))
-    report = pit_ref.check(shallow, task="data", dags=[paths], seconds=1e-6)
-    assert (report.fault.kind, len(report.counterexample)) == ("false edge", 8)
+    paths = Dag.from_edges(8, [edge for v in range(2, 8) for edge in ((0, v), (v, 1))])
+    frame = exact_frame(list(range(8)), *strong_model(paths))
+    for depth, joined in ((5, True), (6, False)):
+        learned = on_data(variant(levels=lambda s, depth=depth: range(depth + 1)))(frame)
+        assert learned.to_undirected().has_edge(0, 1) == joined

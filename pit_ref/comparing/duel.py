@@ -94,6 +94,7 @@ class Duel:
         """
         sizes, round = self.match.effort.sizes, 0
         with closing(Workers(self.match)) as workers:
+            self._score(workers, [("landmarks", n) for n in sizes])
             while round != rounds:
                 self._score(workers, [("sample", n, round) for n in sizes])
                 starts = ((n, *each) for n in sizes for each in self.cards[n].extremes.items())

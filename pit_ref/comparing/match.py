@@ -7,7 +7,7 @@ import numpy as np
 from pit_ref.comparing.rivals import CALLS, Rival
 from pit_ref.comparing.scorecard import Scorecard
 from pit_ref.graphs.dag import Dag
-from pit_ref.graphs.generators.plain import random_parents
+from pit_ref.graphs.generators.plain import band, chain, naive_bayes, random_parents, star
 from pit_ref.graphs.undirected import reachable
 from pit_ref.harness import census
 from pit_ref.harness.batches import Batch, Drawn, Listed
@@ -46,6 +46,12 @@ class Match:
 
     def sweep(self, shard: census.Shard) -> Scorecard:
         return self._play(census.batch_of(shard), fair=True)[0]
+
+    def landmarks(self, n: int) -> Scorecard:
+        """Shapes that chance never draws and a climb seldom reaches."""
+        hubs = [family(n, centre) for family in (star, naive_bayes) for centre in (0, n - 1)]
+        parents = np.array([dag.parents for dag in (*hubs, chain(n), band(n))], np.int64)
+        return self._play(Drawn(parents), fair=False)[0]
 
     def sample(self, n: int, round: int) -> Scorecard:
         rng = np.random.default_rng([self.seed, n, round])

@@ -13,7 +13,10 @@ import pit_ref
 from pit_ref.cli.main import main
 from pit_ref.comparing import match
 from pit_ref.comparing.duel import compare
+from pit_ref.comparing.rivals import DISTINCT, rival_named
+from pit_ref.comparing.scorecard import BEST, WORST
 from pit_ref.graphs.classes import labelled_classes
+from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.generators.plain import random_dag
 from pit_ref.graphs.reading.typed import parse_dag
 from pit_ref.reports.savings import savings_text
@@ -57,7 +60,18 @@ def test_each_typed_dag_gives_its_counts_again(by, count):
             assert extreme["questions"] == [getattr(run(dag, a), count) for a in ("pit", "pc")]
 
 
-def test_the_search_climbs_to_a_star_and_stays_out_of_the_shares():
+def test_a_climb_goes_either_way():
+    game = match.Match([rival_named("pit"), rival_named("pc")], DISTINCT, seed=0)
+    start = parse_dag("0>1 1>2 2>3 3>4 3>5 6>5 6>7")
+    middle = run(start, "pit").n_distinct_tests / run(start, "pc").n_distinct_tests
+    best, worst = (
+        np.divide(*game.climb(8, 0, sign, Dag.from_networkx(start)).extremes[sign].questions)
+        for sign in (BEST, WORST)
+    )
+    assert 2 * best < middle < worst == 1
+
+
+def test_the_search_finds_the_star_and_stays_out_of_the_shares():
     found = compare("pit", "pc", networks=[])
     size = found["sizes"][-1]
     assert size["best"]["questions"][0] == 28  # Each pair once

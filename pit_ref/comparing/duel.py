@@ -47,8 +47,8 @@ def compare(
     seconds: search for this long. By default there are three rounds, within 20 seconds.
     networks: names of bnlearn networks, or BIF files; ten of the former by default.
 
-    >>> compare("pit", "pc", networks=[], seconds=1)["sizes"][1]["distinct"]
-    [45, 51]
+    >>> compare("pit", "pc", networks=[])["sizes"][1]["distinct"]
+    [42, 51]
     """
     require_choice("measure", by, MEASURES)
     require_whole("the seed", seed, 0)
@@ -77,7 +77,8 @@ class Duel:
 
     def run_networks(self, dags: dict[str, Dag]) -> dict[tuple[int, Dag], np.ndarray]:
         """The costs of each side on each DAG, if there was time."""
-        calls = [("single", side, dag) for dag in dags.values() for side in (0, 1)]
+        calls: list[Call] = [("single", side, dag) for dag in dags.values() for side in (0, 1)]
+        calls.sort(key=lambda call: not self.match.rivals[call[1]].compiled)  # The quick go first.
         with closing(Workers(self.match)) as workers:
             return {call[1:]: costs for call, costs in self._do(workers, calls, NETWORKS_SHARE)}
 

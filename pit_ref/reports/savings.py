@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pit_ref.comparing.document import Document
 from pit_ref.comparing.scorecard import ratio
-from pit_ref.reports.bench.markdown import table
+from pit_ref.reports.bench.markdown import figure, table
 from pit_ref.wording import counted, shown
 
 _UNITS = {"distinct": "distinct questions", "calls": "calls"}
@@ -71,7 +71,8 @@ def _share(part: int, whole: int) -> str:
 
 
 def _ratio(a: float, b: float) -> str:
-    return f"{ratio(a, b):.3f}"
+    value = ratio(a, b)
+    return f"{value:.3f}" if value >= 0.01 else figure(value, 2)
 
 
 def _extreme_line(n: int, extreme: Document) -> str:

@@ -1,6 +1,6 @@
 """The simulated figures in docs/copula.md and docs/independence-tests.md. None is a timing.
 
-Run as: python -m bench.gaussian_figures [calibration] [auto] [screening]
+Run as: python -m bench.gaussian_figures [calibration] [scores] [screening]
 """
 
 import sys
@@ -17,7 +17,7 @@ from pit_ref.experiments.networks import load_network
 from pit_ref.independence.data import DataTest
 
 NETWORKS = ("ecoli70", "magic-niab", "magic-irri", "arth150")
-TRIALS, ALPHA, EFFECT = 1000, 0.05, 0.25
+TRIALS, ALPHA, EFFECT = 2000, 0.05, 0.25
 
 
 def variable(kind, signal, random):
@@ -54,31 +54,31 @@ CASES = [
 ]
 
 
-def draw_case(kinds, change, effect=0):
+def draw_case(kinds, change):
     def sample(seed, rows):
         random = np.random.default_rng([seed, rows, *kinds.encode()])
-        return CHANGES[change](question(kinds, rows, effect, random), seed)
+        return CHANGES[change](question(kinds, rows, 0, random), seed)
 
     return sample
 
 
-def rejections(tests, kinds, change, rows, effect):
-    """In percent, for each of the tests, on the same samples."""
-    sample, given = draw_case(kinds, change, effect), range(2, len(kinds))
-    frames = (sample(seed, rows) for seed in range(TRIALS // 4 if effect else TRIALS))
-    p_values = [[DataTest(f, test).outcome(0, 1, given).p for test in tests] for f in frames]
-    return 100 * np.mean(np.array(p_values) <= ALPHA, axis=0)
+def rejections(test, kinds, change, rows, effect):
+    random, rejected = np.random.default_rng([rows, *kinds.encode()]), 0
+    trials = TRIALS // 4 if effect else TRIALS
+    for trial in range(trials):
+        frame = CHANGES[change](question(kinds, rows, effect, random), trial)
+        rejected += DataTest(frame, test).outcome(0, 1, frame.columns[2:]).p <= ALPHA
+    return f"{100 * rejected / trials:.1f}"
 
 
 def calibration():
     for test, kinds, change in CASES:
         settings = [(100, 0), (1000, 0), (100, EFFECT), (1000, EFFECT)]
-        rates = [rejections([test, "auto"], kinds, change, *setting) for setting in settings]
-        cells = (f"{named:.1f} / {auto:.1f}" for named, auto in rates)
-        show(test, f"{kinds[0]}, {kinds[1]}", ", ".join(kinds[2:]), change, *cells)
+        rates = [rejections(test, kinds, change, *setting) for setting in settings]
+        show(test, f"{kinds[0]}, {kinds[1]}", ", ".join(kinds[2:]), change, *rates)
 
 
-def auto():
+def scores():
     def linear(draw):
         return lambda net, rows, seed: net.respond(
             draw(np.random.default_rng(seed), (len(net.dag), rows))
@@ -96,7 +96,7 @@ def auto():
         figures = []
         for rows in (500, 5000):
             samples = [(net, sampler(net, rows, s)) for net in networks for s in range(10, 15)]
-            for test in ("fisher-z", "copula", "auto"):
+            for test in ("fisher-z", "copula"):
                 results = ((pit_ref.learn(d, test=test, threads=1), net) for net, d in samples)
                 figures.append(gmean([compare(r, net.dag).cpdag_shd for r, net in results]))
         show(label, *(f"{figure:.1f}" for figure in figures))
@@ -121,6 +121,6 @@ def show(*cells):
 
 
 if __name__ == "__main__":
-    for table in (calibration, auto, screening):
+    for table in (calibration, scores, screening):
         if table.__name__ in sys.argv or len(sys.argv) == 1:
             table()

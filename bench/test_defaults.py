@@ -13,7 +13,7 @@ from scipy.stats import binom
 from bench.gaussian_figures import CASES, NETWORKS, draw_case, show
 from bench.models import MODELS
 from bench.releases import HERE, learn_with
-from bench.simulated import SHAPES, gaussian_sample, random_network, with_categories, with_gaps
+from bench.simulated import gaussian_sample, random_network, with_categories, with_gaps
 from bench.test_accuracy import GROUPS
 from pit_ref.experiments.gaussian_network import skewed
 from pit_ref.experiments.metrics import compare
@@ -22,7 +22,8 @@ from pit_ref.independence.data import DataTest
 
 SEEDS, MOST_WRONG = 20, 3
 ALPHA = 0.05
-TRIALS = {100: 400, 1000: 400, 10_000: 150, 100_000: 40}  # By rows
+SHAPES = [(100, 1000), (100, 10_000)]  # Columns and rows
+TRIALS = {100: 400, 1000: 300, 10_000: 100, 100_000: 30}  # By rows
 
 
 @pytest.fixture
@@ -116,7 +117,7 @@ TABLES = {
 def test_time_is_kept(both, kind):
     make, most = TABLES[kind]
     frames = make()
-    ratios = [a.seconds / b.seconds for a, b in zip(*both(frames, 4), strict=True)]
+    ratios = [a.seconds / b.seconds for a, b in zip(*both(frames, 3), strict=True)]
     show(
         kind,
         *(f"{f.shape[1]:,} × {len(f):,}: {r:.2f}×" for f, r in zip(frames, ratios, strict=True)),

@@ -18,10 +18,13 @@ def standard_scores(columns: Sequence[np.ndarray], step: int = 1) -> np.ndarray:
     count = max(1, CACHED_CELLS // len(columns[0]))
     for start in range(0, len(columns), count):
         block = np.array(columns[start : start + count], float)
-        block -= np.fmin.reduce(block, axis=1, keepdims=True)
-        block *= 1 / np.fmax.reduce(block, axis=1, keepdims=True).clip(1e-300)  # No overflow below
+        block -= np.fmin.reduce(block, axis=1, keepdims=True)  # A constant is now exactly 0.
         block -= observed_means(block)
-        spreads = np.sqrt(observed_means(block * block)).clip(1e-300)
+        block *= 1 / np.fmax.reduce(block, axis=1, keepdims=True).clip(1e-300)  # Squares now fit.
+        squares = np.vecdot(block, block)[:, None] / block.shape[1]
+        if np.isnan(squares).any():
+            squares = observed_means(block * block)
+        spreads = np.sqrt(squares).clip(1e-300)
         np.multiply(block[:, ::step], 1 / spreads, out=scores[start : start + count])
     return scores
 

@@ -25,7 +25,7 @@ WAVY, WAVE_ROWS = 1e-6, 500  # Only strong waves are sought, so a sample of the 
 FALSE_ALARM = 0.01  # The chance that a Gaussian table is found to have an irregular column
 PAIR_DF = 5  # Two curves of each column against the other's score, and the two even curves
 RELATED = 3  # Standard errors of a correlation
-BETWEEN_CATEGORIES = 0.03  # Their bend is not measured. This allows for interactions.
+BETWEEN_CATEGORIES = 0.003  # Their bend is not measured. This allows for interactions.
 
 
 class Bends(NamedTuple):

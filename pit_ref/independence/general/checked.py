@@ -22,8 +22,8 @@ INDEPENDENT = 0.1  # A fast p-value above it stands, unless X and Y are related 
 DEPENDENT = 1e-5  # One below it stands, if the dependence is too strong to be an artefact.
 
 # An artefact is at most the product of what the fast test misses of X and of Y. Bends show only
-# pairs of columns, and an interaction shows in them at a fraction of its size: hence the margins.
-BEND_MARGIN, INTERACTION_MARGIN = 6.0, 20.0
+# pairs of columns, and a weak interaction shows in them at a fraction of its size: hence the margins.
+BEND_MARGIN, INTERACTION_MARGIN, MOST_HIDDEN = 6.0, 14.0, 0.1
 UNSEEN_BEND = 1.5  # As a χ²
 FEW_VALUES, BOUNDED_BEND = 50, 0.03
 
@@ -31,7 +31,7 @@ FEW_VALUES, BOUNDED_BEND = 50, 0.03
 SAMPLE_CHI_SQUARE, FEWEST_SAMPLED, CONFIRMED = 45.0, 400, 1e-4
 
 # An artefact of so few standard errors needs no check. One of z gets the terms of EFFORT z² rows.
-HARMLESS, EFFORT, LEAST_EFFORT = 0.4, 5.0, 50.0
+HARMLESS, EFFORT, LEAST_EFFORT = 0.4, 1.0, 50.0
 
 LINEAR_SHARE = 0.8  # Of α, where curves are tested too
 
@@ -99,8 +99,9 @@ class Checked(NamedTuple):
         if irregular and categorical < size(given) + 2 and not is_empty(given):
             x_bend = max(x_bend, _least_bend(self.variables, x, fast.x_left, fast.rows))
             y_bend = max(y_bend, _least_bend(self.variables, y, fast.y_left, fast.rows))
-            margin = BEND_MARGIN if size(given) == 1 else INTERACTION_MARGIN
-            artefact += margin * math.sqrt(x_bend * y_bend)
+            bend = math.sqrt(x_bend * y_bend)
+            hidden = min(INTERACTION_MARGIN * bend, MOST_HIDDEN) if size(given) > 1 else 0.0
+            artefact += BEND_MARGIN * bend + hidden
         made_up = artefact**2 * fast.rows / (fast.x_left * fast.y_left)  # As a χ²
         if (fast.p < DEPENDENT and excess > made_up) or not (curved or made_up > HARMLESS**2):
             return fast

@@ -39,7 +39,7 @@ SPOILT = (
 
 
 @dataclass(frozen=True)
-class Terms:
+class CheckOptions:
     """The arguments of `check`, validated and with their defaults filled in."""
 
     task: str
@@ -117,7 +117,7 @@ def check(
     can_be_pickled = is_named and isinstance(no_more_tests_than, str | None)
     if not (can_be_pickled or hasattr(os, "fork")):
         raise InputError('this system has no fork, so name the function, as "module:function"')
-    terms = Terms(
+    options = CheckOptions(
         task,
         seconds,
         int(seed),
@@ -130,10 +130,10 @@ def check(
         hasattr(os, "fork"),
     )
     if not can_be_pickled:
-        return _check_tasks(target, terms)
+        return _check_tasks(target, options)
     hash_seed = _hash_seed()
-    hash_seed = terms.seed % HASH_SEEDS if hash_seed is None else hash_seed
-    return call_with_hash_seed(hash_seed, _check_tasks, target, terms)
+    hash_seed = options.seed % HASH_SEEDS if hash_seed is None else hash_seed
+    return call_with_hash_seed(hash_seed, _check_tasks, target, options)
 
 
 def _require_seconds(name: str, value: Any) -> None:
@@ -163,43 +163,43 @@ def _own_puzzle(task: Task, graph: nx.DiGraph) -> Puzzle:
     return puzzle
 
 
-def _check_tasks(target: Target, terms: Terms) -> Report | Survey:
+def _check_tasks(target: Target, options: CheckOptions) -> Report | Survey:
     label = label_of(target)
-    if terms.reference is not None:
-        label_of(terms.reference)
-    if terms.task != "all":
-        return _check(target, label, TASKS[terms.task], terms)
+    if options.reference is not None:
+        label_of(options.reference)
+    if options.task != "all":
+        return _check(target, label, TASKS[options.task], options)
     reports = []
     for task in TASKS.values():
         with contextlib.suppress(NotOffered):
-            reports.append(_check(target, label, task, terms))
+            reports.append(_check(target, label, task, options))
     if not reports:
         raise InputError(f"{label} offers none of the tasks {', '.join(TASKS)}")
     return Survey(reports)
 
 
-def _check(target: Target, label: str, task: Task, terms: Terms) -> Report:
+def _check(target: Target, label: str, task: Task, options: CheckOptions) -> Report:
     if is_program(target):  # Many languages, and bnlearn, treat a lone column as a special case.
         task = copy(task)
         task.fewest_nodes = 2
     # A function may talk to a process that its caller started. The check cannot restart that one,
     # so it gives such a function far longer to finish what it is saying.
     may_share = callable(target) and psutil.Process().children()
-    grace = 6 * terms.patience if may_share else 0.25
-    sandbox = Sandbox(partial(_load_trial, target, task.name, terms), terms.fork, grace)
-    namings = NAMINGS[terms.names]
-    streams = all_streams(task, terms.seed, namings, bool(terms.order_independent))
-    schedule = Schedule(sandbox, task, streams, terms.seconds, terms.patience)
-    settings = terms.seed, terms.seconds, _hash_seed()
+    grace = 6 * options.patience if may_share else 0.25
+    sandbox = Sandbox(partial(_load_trial, target, task.name, options), options.fork, grace)
+    namings = NAMINGS[options.names]
+    streams = all_streams(task, options.seed, namings, bool(options.order_independent))
+    schedule = Schedule(sandbox, task, streams, options.seconds, options.patience)
+    settings = options.seed, options.seconds, _hash_seed()
     blank = Report(label, task.name, "inconclusive", schedule.coverage, *settings)
     library = target.lower() if isinstance(target, str) and target.lower() in LIBRARIES else None
     findings = []
     try:
-        for failure in schedule.failures(terms.own_puzzles):
+        for failure in schedule.failures(options.own_puzzles):
             finding: Any = diagnosed(blank, schedule, failure, namings, library)
             findings.append(finding)
             schedule.reported.add(finding.fault.kind)
-            if not terms.keep_going or finding.fault.kind == "nondeterminism":
+            if not options.keep_going or finding.fault.kind == "nondeterminism":
                 break
     finally:
         sandbox.stop()
@@ -211,9 +211,13 @@ def _check(target: Target, label: str, task: Task, terms: Terms) -> Report:
     )
 
 
-def _load_trial(target: Target, task: str, terms: Terms) -> Trial:
+def _load_trial(target: Target, task: str, options: CheckOptions) -> Trial:
     """This runs in the sandbox, so that whatever the target starts is restarted with it."""
-    seconds = 6 * terms.patience
-    routine = load_routine(target, task, seconds, every_task=terms.task == "all")
-    reference = None if terms.reference is None else load_routine(terms.reference, task, seconds)
-    return Trial(TASKS[task], routine, NAMINGS[terms.names][0], terms.order_independent, reference)
+    seconds = 6 * options.patience
+    routine = load_routine(target, task, seconds, every_task=options.task == "all")
+    reference = (
+        None if options.reference is None else load_routine(options.reference, task, seconds)
+    )
+    return Trial(
+        TASKS[task], routine, NAMINGS[options.names][0], options.order_independent, reference
+    )

@@ -105,8 +105,8 @@ def _run(costs: np.ndarray | None) -> Document:
 
 
 def _means(pairs: list[list[Document]]) -> Document | None:
-    """The geometric means of A ÷ B, over the networks on which both asked and finished."""
-    both = [(a, b) for a, b in pairs if a.get("calls") and b.get("calls")]
+    """The geometric means of A ÷ B, over the networks on which both asked and were right."""
+    both = [pair for pair in pairs if all(r["status"] == "right" and r["distinct"] for r in pair)]
     if not both:
         return None
     ratios = {cost: [ratio(a[cost], b[cost]) for a, b in both] for cost in ("calls", "distinct")}

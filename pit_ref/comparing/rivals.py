@@ -1,6 +1,7 @@
 """The two kinds of learner that can be compared, and what each pays for a batch of DAGs."""
 
 import math
+from contextlib import closing
 from functools import cached_property
 from random import Random
 
@@ -51,9 +52,9 @@ class AlgorithmRival:
         for n in sizes:
             if self.compiled and n > MAX_NODES:
                 oracle, free = Oracle(Dag((0,) * n)), Knowledge().on(range(n))
-                engine_for(
-                    oracle, self._setup.algorithm, free, Limits(), None, False, False
-                ).close()
+                settings = self._setup.algorithm, free, Limits(), None, False, False
+                with closing(engine_for(oracle, *settings)) as engine:
+                    engine.prepare(surveys=False)
 
     def costs(self, batch: Batch) -> np.ndarray:
         costs = np.array([batch.column((self._setup, fact)) for fact in COSTS], np.int64)

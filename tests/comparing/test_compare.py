@@ -114,7 +114,7 @@ def test_a_wrong_learner_is_named_first(tmp_path, capsys):
     )
     assert main(["compare", "pit", f"{tmp_path}/lazy.py:lazy", "--networks"]) == 1
     first, second = capsys.readouterr().out.splitlines()[:2]
-    assert "right in all" in first
+    assert "never wrong" in first
     assert "WRONG" in second
     assert 'fails on "0 1"' in second
 
@@ -149,6 +149,14 @@ def test_a_costly_network_is_shown_and_left_out_of_the_mean():
     assert found["networks_mean"]["networks"] == 1
     assert found["networks_mean"]["distinct"] == pytest.approx(92 / 111)
     assert "too costly" in savings_text(found)
+
+
+def test_a_wrong_run_is_marked_and_left_out_of_the_mean():
+    pytest.importorskip("pgmpy")
+    found = compare(lambda nodes, independent: independent(0, 0), "pit", networks="asia")
+    assert found["networks_mean"] is None
+    assert "WRONG 0" in savings_text(found)
+    assert "tested against itself" in found["notes"][0]
 
 
 @pytest.mark.parametrize(

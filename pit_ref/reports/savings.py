@@ -35,7 +35,9 @@ def _standing(letter: str, learner: Document) -> str:
             f"{name}. It was WRONG in {learner['wrong']:,} of {runs}, so its counts mean nothing. "
             f'It fails on "{shown(learner["wrong_on"])}".'
         )
-    return f"{name}. " + (f"It made {runs}, and was never wrong." if learner["runs"] else "No run ended.")
+    return f"{name}. " + (
+        f"It made {runs}, and was never wrong." if learner["runs"] else "No run ended."
+    )
 
 
 _SIZE_COLUMNS = ("Nodes", "DAGs", "Calls", "Distinct", "Wins", "Ties", "Losses", "Largest sets")

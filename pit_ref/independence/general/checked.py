@@ -25,7 +25,7 @@ DEPENDENT = 1e-5  # One below it stands, if the dependence is too strong to be a
 # pairs of columns, and a weak interaction shows in them at a fraction of its size: hence the margins.
 BEND_MARGIN, INTERACTION_MARGIN, MOST_HIDDEN = 6.0, 14.0, 0.1
 UNSEEN_BEND = 1.5  # As a χ²
-FEW_VALUES, BOUNDED_BEND = 50, 0.03
+FEW_VALUES, BOUNDED_BEND = 50, 0.08
 
 # A strong dependence is confirmed on a sample of the rows, in which it should have about this χ².
 SAMPLE_CHI_SQUARE, FEWEST_SAMPLED, CONFIRMED = 45.0, 400, 1e-4

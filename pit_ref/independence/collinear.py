@@ -119,12 +119,13 @@ def find_bands(table: Table, candidates: Sequence[int]) -> list[NodeSet]:
     rows = np.random.default_rng(0).permutation(table.n_rows)[: 2 * SCREENING_ROWS]
     codes = np.array([table.columns[v][rows] for v in coded])
     fewest = np.array([table.levels[v] - 1 for v in coded])
-    shuffled = np.count_nonzero(np.diff(codes), axis=1) - fewest  # Changes beyond the fewest
     for v in reversed(measured):
         values = table.columns[v][rows]
-        order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
-        changes = np.count_nonzero(np.diff(codes[:, order]), axis=1) - fewest
-        expected = shuffled * len(order) / len(rows)
+        present = np.flatnonzero(~np.isnan(values))
+        expected, changes = (
+            np.count_nonzero(np.diff(codes[:, order]), axis=1) - fewest
+            for order in (present, present[np.argsort(values[present])])
+        )
         for i in np.flatnonzero((expected > FEWEST_CHANGES) & (changes < STRAY * expected)):
             bands[coded[i]] = 1 << v
     return bands

@@ -16,7 +16,7 @@ from bench.models import MODELS
 from bench.simulated import gaussian_sample, random_network, with_categories
 from pit_ref.experiments.networks import load_network
 from pit_ref.independence.data import DataTest
-from pit_ref.independence.general.residuals import Question, compare_residuals
+from pit_ref.independence.general.residuals import CheckRequest, compare_residuals
 from pit_ref.independence.general.terms import INDICES
 
 SKELETONS = [name for name, model in MODELS.items() if not model.causes]
@@ -74,7 +74,7 @@ def test_the_check_on_categories_is_a_robust_test_within_their_strata(pair, curv
     frame = frame.assign(a=np.digitize(x + y * z, [-1, 1]), b=y > z, z=frame.z.mask(w > 2))
     checked = DataTest(frame, "general").family.tester()
     columns = np.array([*INDICES, *frame.columns.get_indexer(["z", "w", *pair])])
-    question = Question(columns, np.zeros(0, np.int64), 3 if curved else 1, 1500.0)
+    question = CheckRequest(columns, np.zeros(0, np.int64), 3 if curved else 1, 1500.0)
     found = compare_residuals(checked.variables, checked.regression, question, 1)
 
     def residuals(name):
@@ -165,6 +165,13 @@ def test_two_sets_of_indicators_with_alike_categories_keep_their_edges():
     result = pit_ref.learn(frame.assign(y=job // 2 + town % 2 + random.normal(size=3000)))
     assert [len(group) for group in result.settings["indicators"]] == [4, 12]
     assert {a for a, b in result.directed_edges if b == "y"} == {"job_0", "town_0"}
+
+
+def test_a_measurement_taken_in_one_group_only_does_not_band_it():
+    random = np.random.default_rng(6)
+    male = random.random(600) < 0.5
+    frame = {"male": male, "psa": np.where(male, random.normal(size=600), np.nan)}
+    assert pit_ref.learn(frame).settings["collinear"] == []
 
 
 def test_whole_numbers_are_read_by_how_other_columns_follow_them():

@@ -13,16 +13,16 @@ import numpy as np
 from pit_ref.compiling.jit import inlined, jitable, record
 from pit_ref.independence.family import Outcome
 from pit_ref.independence.gaussian.fisher_z import PartialCorrelation
-from pit_ref.independence.general.regression import Regression, new_regression
-from pit_ref.independence.general.residuals import Question, compare_residuals
+from pit_ref.independence.general.least_squares import LeastSquares, new_least_squares
+from pit_ref.independence.general.residuals import CheckRequest, compare_residuals
 from pit_ref.independence.general.terms import INDICES, Variables
 from pit_ref.sets import Graph, NodeSet, is_empty, members, minus, plus, size
 
 INDEPENDENT = 0.1  # A fast p-value above it stands, unless X and Y are related by a curve.
 DEPENDENT = 1e-5  # One below it stands, if the dependence is too strong to be an artefact.
 
-# An artefact is at most the product of what the fast test misses of X and of Y. Bends show only
-# pairs of columns, and a weak interaction shows in them at a fraction of its size: hence the margins.
+# An artefact is about the product of what the fast test misses of X and of Y. Bends show only pairs
+# of columns, and so only a fraction of a weak interaction: hence the margins.
 BEND_MARGIN, INTERACTION_MARGIN, MOST_HIDDEN = 6.0, 14.0, 0.1
 UNSEEN_BEND = 1.5  # As a χ²
 FEW_VALUES, BOUNDED_BEND = 50, 0.08
@@ -59,7 +59,7 @@ class Checked(NamedTuple):
     # Scratch space
     columns: np.ndarray
     patterns: np.ndarray
-    regression: Regression
+    regression: LeastSquares
     compare: Any  # `compare_residuals`, compiled apart
 
     @classmethod
@@ -68,8 +68,8 @@ class Checked(NamedTuple):
     ) -> "Checked":
         columns, patterns = np.zeros((2, len(ranks) + 16), np.int64)
         columns[: len(INDICES)] = INDICES
-        regression = new_regression(variables)
-        arguments = variables, regression, Question(columns, patterns, 1, 0.0), 1
+        regression = new_least_squares(variables)
+        arguments = variables, regression, CheckRequest(columns, patterns, 1, 0.0), 1
         compare = compare_residuals.callback_for(*arguments)
         return cls(linear, mixed, doubts, variables, ranks, columns, patterns, regression, compare)
 
@@ -108,7 +108,7 @@ class Checked(NamedTuple):
 
         k = len(INDICES) + _list_columns(self.ranks, x, y, given, self.columns[len(INDICES) :])
         effort = math.inf if curved else max(EFFORT * made_up, LEAST_EFFORT)
-        question = Question(self.columns[:k], self.patterns[:n_patterns], degree, effort)
+        question = CheckRequest(self.columns[:k], self.patterns[:n_patterns], degree, effort)
         return _check(self, x, question, fast, excess)
 
 
@@ -123,7 +123,7 @@ def _least_bend(variables: Variables, v: int, left: float, rows: int) -> float:
 
 
 @inlined
-def _check(test: Checked, x: int, question: Question, fast: Outcome, excess: float) -> Outcome:
+def _check(test: Checked, x: int, question: CheckRequest, fast: Outcome, excess: float) -> Outcome:
     """`excess` is the fast test's χ², less what chance would give."""
     columns, curved = question.columns, question.degree > 1
     levels = test.variables.levels

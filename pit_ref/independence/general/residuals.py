@@ -12,9 +12,9 @@ import numpy as np
 from pit_ref.compiling.jit import inlined, jitable
 from pit_ref.compiling.kernel import Kernel
 from pit_ref.independence.gaussian.moments import partial_out
-from pit_ref.independence.general.regression import (
+from pit_ref.independence.general.least_squares import (
     MAX_BINS,
-    Regression,
+    LeastSquares,
     add_products,
     add_ridge,
     clear,
@@ -38,14 +38,14 @@ INDEXED_FROM = 3
 ROWS_PER_BIN, FEWEST_BINS = 12, 6
 
 
-class Question(NamedTuple):
+class CheckRequest(NamedTuple):
     columns: np.ndarray  # The `INDICES`, the conditions, then X and Y
     patterns: np.ndarray  # Those of gaps whose weights apply
     degree: int | np.int64  # Of the curves of X and Y that are tested: 1 for none
     effort: float  # The regression is no richer than this many rows would deserve.
 
 
-class Verdict(NamedTuple):
+class CheckResult(NamedTuple):
     """Where the question is too large for its rows, the p-values are NaN."""
 
     statistic: float  # The χ² behind `p_curved`
@@ -58,8 +58,8 @@ class Verdict(NamedTuple):
 
 @Kernel
 def compare_residuals(
-    variables: Variables, space: Regression, question: Question, step: int
-) -> Verdict:
+    variables: Variables, space: LeastSquares, question: CheckRequest, step: int
+) -> CheckResult:
     """On every `step`-th row."""
     rows = _list_rows(variables, space, question, step)
     columns, effort = question.columns[len(INDICES) :], min(question.effort, rows)
@@ -72,7 +72,7 @@ def compare_residuals(
         count = _product_count(plan)
         too_large = plan.size == 0 or ends > len(space.residuals) or count >= MAX_TERMS
         if too_large or 2 * (plan.size + count) > rows:
-            return Verdict(math.nan, 0.0, math.nan, math.nan, 1.0, 1.0)
+            return CheckResult(math.nan, 0.0, math.nan, math.nan, 1.0, 1.0)
         rank, x_left, y_left = regress(variables, space, columns, plan, rows)
         if not needs_indices:
             break
@@ -96,7 +96,7 @@ def compare_residuals(
     df += partial_out(matrix, linear, count, count + 1)
     statistic = (rows - matrix[count, count]) * shrinkage
     p_curved = chi_square_tail(statistic, float(df))
-    return Verdict(statistic, float(df), p_linear, p_curved, x_left, y_left)
+    return CheckResult(statistic, float(df), p_linear, p_curved, x_left, y_left)
 
 
 @inlined
@@ -108,7 +108,7 @@ def _product_count(plan: Plan) -> int:
 
 
 @jitable
-def _multiply_residuals(space: Regression, plan: Plan, rows: int) -> int:
+def _multiply_residuals(space: LeastSquares, plan: Plan, rows: int) -> int:
     """Fill the matrix for the products of X's and Y's residuals, and last the constant 1.
 
     The products of linear terms come first. Returns how many those are.
@@ -137,7 +137,7 @@ def _multiply_residuals(space: Regression, plan: Plan, rows: int) -> int:
 
 
 @jitable
-def _list_rows(variables: Variables, space: Regression, question: Question, step: int) -> int:
+def _list_rows(variables: Variables, space: LeastSquares, question: CheckRequest, step: int) -> int:
     """Of every `step`-th row, those that have all the values and a weight. Returns how many."""
     count = len(range(0, variables.values.shape[1], step))
     for i in range(count):

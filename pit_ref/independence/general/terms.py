@@ -20,7 +20,7 @@ CURVE_DEGREE, WAVE_DEGREE = 3, 9  # Of X and Y, where they are related by a curv
 # A polynomial costs its degree plus 1.
 INDICATOR_COST = 1.5
 
-INDICES = (-2, -1)  # As columns of a question, these stand for the lines of `Terms.indices`.
+INDICES = (-2, -1)  # As columns of a question, these stand for the lines of `Expansion.indices`.
 
 
 class Variables(NamedTuple):
@@ -31,7 +31,7 @@ class Variables(NamedTuple):
     roots: np.ndarray  # [pattern of gaps, row]: the square root of the weight that undoes it
 
 
-class Terms(NamedTuple):
+class Expansion(NamedTuple):
     """Scratch space. Term 0 is the constant."""
 
     starts: np.ndarray  # The first factor of each column of the question, and the end of the last
@@ -53,12 +53,12 @@ class Plan(NamedTuple):
     size: int  # 0 if the terms would be too many
 
 
-def new_terms(rows: int) -> Terms:
+def new_terms(rows: int) -> Expansion:
     room = MAX_TERMS + 4
     starts, parents, factor_of = np.zeros((3, room), np.int64)
     factors, values = np.zeros((2, room, BLOCK), np.float32)
     indices = np.zeros((len(INDICES), rows), np.float32)
-    return Terms(starts, parents, factor_of, np.zeros(room), factors, values, indices)
+    return Expansion(starts, parents, factor_of, np.zeros(room), factors, values, indices)
 
 
 @inlined
@@ -69,7 +69,7 @@ def _is_coded(variables: Variables, v: int) -> bool:
 @jitable
 def plan_terms(
     variables: Variables,
-    terms: Terms,
+    terms: Expansion,
     columns: np.ndarray,
     rows: int,
     effort: float,
@@ -103,7 +103,7 @@ def plan_terms(
 
 @jitable
 def _list_terms(
-    variables: Variables, terms: Terms, conditions: np.ndarray, limit: float, room: int
+    variables: Variables, terms: Expansion, conditions: np.ndarray, limit: float, room: int
 ) -> int:
     """Every factor, and every product that costs at most `limit`. 0 if they outgrow the room."""
     starts, parents, factor_of, costs = terms[:4]
@@ -126,7 +126,7 @@ def _list_terms(
 @jitable
 def fill(
     variables: Variables,
-    terms: Terms,
+    terms: Expansion,
     columns: np.ndarray,
     size: int,
     rows: np.ndarray,

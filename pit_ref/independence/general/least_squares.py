@@ -10,8 +10,8 @@ from pit_ref.independence.general.terms import (
     BLOCK,
     MAX_TERMS,
     WAVE_DEGREE,
+    Expansion,
     Plan,
-    Terms,
     Variables,
     fill,
     new_terms,
@@ -23,10 +23,10 @@ RIDGE = 1e-6  # Outweighs the rounding of single precision, so that terms may be
 MAX_ENDS, MAX_BINS = 64, 4096  # Terms of X and Y together; bins of one condition
 
 
-class Regression(NamedTuple):
+class LeastSquares(NamedTuple):
     """Scratch space for one question."""
 
-    terms: Terms
+    terms: Expansion
     rows: np.ndarray  # Those that it uses
     roots: np.ndarray  # The square root of each one's weight
     residuals: np.ndarray  # [term of X or Y, row used], times the root
@@ -36,10 +36,10 @@ class Regression(NamedTuple):
     bin_sums: np.ndarray  # [0, bin]: of the weights. [1, bin]: of one line of residuals.
 
 
-def new_regression(variables: Variables) -> Regression:
+def new_least_squares(variables: Variables) -> LeastSquares:
     rows, room = variables.values.shape[1], MAX_TERMS + 4  # `add_products` reads 4 lines at once.
     ends = min(2 * max(WAVE_DEGREE, int(variables.levels.max())), MAX_ENDS)
-    return Regression(
+    return LeastSquares(
         new_terms(rows),
         np.zeros(rows, np.uint32),
         np.zeros(rows, np.float32),
@@ -53,7 +53,7 @@ def new_regression(variables: Variables) -> Regression:
 
 @jitable
 def regress(
-    variables: Variables, space: Regression, columns: np.ndarray, plan: Plan, rows: int
+    variables: Variables, space: LeastSquares, columns: np.ndarray, plan: Plan, rows: int
 ) -> tuple[int, float, float]:
     """Fill `space.residuals`. Returns the conditions' rank, and the shares left of X and Y."""
     terms, matrix, slopes = space.terms, space.matrix, space.slopes
@@ -80,7 +80,7 @@ def regress(
 
 @jitable
 def find_index(
-    variables: Variables, space: Regression, v: int, residuals: np.ndarray, index: np.ndarray
+    variables: Variables, space: LeastSquares, v: int, residuals: np.ndarray, index: np.ndarray
 ) -> None:
     """Standardise the fitted values of column v's first term, and put them in `index` by row."""
     total = squares = 0.0
@@ -97,7 +97,7 @@ def find_index(
 
 
 @jitable
-def level_out(space: Regression, scores: np.ndarray, count: int, lines: int, rows: int) -> int:
+def level_out(space: LeastSquares, scores: np.ndarray, count: int, lines: int, rows: int) -> int:
     """Centre the residuals within each of `count` bins of a condition. Returns the bins in use.
 
     That takes out the steps and the quick waves that polynomials miss.

@@ -6,7 +6,7 @@ import mmap
 import threading
 import zlib
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from types import FunctionType
 from typing import Any
 
@@ -95,8 +95,14 @@ def _kind_of(value: Any) -> Any:
     if isinstance(value, tuple):
         return type(value), *map(_kind_of, value)
     if is_jitted(value):
-        return value.nopython_signatures[0]
-    return value if isinstance(value, types.Type) else type(value)
+        return _signature_of(value)
+    return value.name if isinstance(value, types.Type) else type(value)
+
+
+@lru_cache(maxsize=256)
+def _signature_of(callback: Any) -> str:
+    """As text, which hashes far faster than numba's types do."""
+    return str(callback.nopython_signatures[0])
 
 
 def _records_in(values: tuple[Any, ...]) -> Iterator[type]:

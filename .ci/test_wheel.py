@@ -16,9 +16,8 @@ ROOT = Path(__file__).parents[1]
 def pit(tmp_path_factory):
     home = tmp_path_factory.mktemp("wheel")
     # From a copy, so that no earlier build can supply a file that the wheel would miss.
-    shutil.copytree(
-        ROOT / "pit_ref", home / "source/pit_ref", ignore=shutil.ignore_patterns("__py*")
-    )
+    for name in ("pit_ref", "properties"):
+        shutil.copytree(ROOT / name, home / "source" / name, ignore=shutil.ignore_patterns("__py*"))
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, home / "source")
     subprocess.run([sys.executable, "-m", "build", "-w", "-o", home, home / "source"], check=True)
@@ -47,13 +46,26 @@ def test_two_first_runs_at_once(pit):
     arguments = "verify", "theorem-1/bpit-printed", "lemma-4", "--exhaustive", "5", "--json"
     first, second = (json.loads(finish(run)) for run in [pit(*arguments), pit(*arguments)])
     assert first == second
-    assert {claim["verdict"] for claim in first["claims"]} == {"proved", "holds", "refuted"}
+    assert {claim["verdict"] for claim in first["claims"]} == {"proved", "refuted"}
 
 
 def test_report_and_explain(pit):
     finish(pit("verify", "lemma-4", "--exhaustive", "4", "--report", "report.html"))
     assert "<svg" in (pit.home / "report.html").read_text(encoding="utf-8")
     assert "5 – 6" in finish(pit("explain", "theorem-1/bpit-printed", "-o", "witness.png"))
+
+
+def test_a_users_claims_run_under_pit_verify_and_plain_pytest(pit):
+    (pit.home / "mine.py").write_text(
+        "import pit_ref\n"
+        "common = pit_ref.algorithm(lambda graph, x, y: graph[x] & graph[y], name='common')\n"
+        "is_right = pit_ref.claim(lambda case: case.run(common).correct, id='is-right')\n"
+    )
+    assert "common keeps the false edge" in finish(pit("verify", "mine.py"), 1)
+    subprocess.run([pit.home / "env/bin/pip", "install", "--quiet", "pytest"], check=True)
+    command = [pit.home / "env/bin/pytest", "mine.py"]
+    run = subprocess.Popen(command, cwd=pit.home, stdout=subprocess.PIPE, text=True)
+    assert "common keeps the false edge" in finish(run, 1)
 
 
 def test_check(pit):

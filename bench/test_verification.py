@@ -4,22 +4,27 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from pit_ref import Oracle
+from pit_ref import Oracle, algorithm
 from pit_ref.algorithms.rules import ALGORITHMS
 from pit_ref.checking.targets import load_target
 from pit_ref.graphs.classes import orders, shapes
+from pit_ref.graphs.undirected import on_paths
+from pit_ref.harness.runs import Setup, problems_of
 from pit_ref.harness.sweep import sweep
 
 SAMPLE = 300
 
 
+OWN_PIT = algorithm(lambda graph, x, y: on_paths(graph, x, y), name="own-pit")
+
+
 def every_class(algorithm):
     """From the atlas to the facts of each run: enumeration and the truth are timed too."""
-    faults = 0
+    flaws = 0
     for shape in shapes(6):
-        facts = sweep(ALGORITHMS[algorithm], shape.classes(), shape.labellings)
-        faults += facts.lost_edges.sum() + facts.false_edges.sum() + facts.wrong_arrows.sum()
-    assert faults == 0
+        problems = problems_of(np.array([dag.parents for dag in shape.classes()]))
+        flaws += np.count_nonzero(sweep(Setup(algorithm), problems, shape.labellings)[:3])
+    assert flaws == 0
 
 
 @pytest.fixture(scope="module")
@@ -44,4 +49,18 @@ def test_sweep_of_6_nodes(ratio, sample, algorithm):
             assert isinstance(causal_learn(list(oracle.nodes), oracle.independent), nx.DiGraph)
 
     work = f"{algorithm} on {classes:,} classes, the peer on {SAMPLE}"
-    ratio(work, lambda: every_class(algorithm), {"causal-learn": peer}, scale=classes / SAMPLE)
+    ratio(
+        work,
+        lambda: every_class(ALGORITHMS[algorithm]),
+        {"causal-learn": peer},
+        scale=classes / SAMPLE,
+    )
+
+
+def test_a_users_rule_beside_ours(ratio):
+    """Both ask the same questions."""
+    ratio(
+        "PIT as a user's rule",
+        lambda: every_class(OWN_PIT),
+        {"ours": lambda: every_class(ALGORITHMS["pit"])},
+    )

@@ -27,18 +27,26 @@ def load_object(reference: str) -> Any:
 
 
 def load_module(place: str) -> ModuleType:
-    """A file or module. It can import its neighbours, as when it is run as a script."""
-    path = Path(place)
+    """A file or module, which can also import from the current folder."""
     is_file = place.endswith(".py") or "/" in place
-    if is_file and not path.is_file():
+    if is_file and not Path(place).is_file():
         raise InputError(f"there is no file {place}")
-    for folder in map(str, (Path.cwd(), path.resolve().parent)):
-        if folder not in sys.path:
-            sys.path.insert(0, folder)
+    _look_in(Path.cwd())
     try:
-        return _run(path.resolve(), path.read_bytes()) if is_file else import_module(place)
+        return load_file(Path(place)) if is_file else import_module(place)
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {place}: {described(error)}") from None
+
+
+def load_file(path: Path) -> ModuleType:
+    """It can import its neighbours, as when it is run as a script."""
+    _look_in(path.resolve().parent)
+    return _run(path.resolve(), path.read_bytes())
+
+
+def _look_in(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
 
 
 def described(error: BaseException) -> str:

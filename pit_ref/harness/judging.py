@@ -21,6 +21,8 @@ NO, YES, OPEN = range(3)
 EVERY_ROW = slice(None)
 TICK = 0.02  # Seconds between looks at the clock
 
+FEW_ROWS = 50  # Each of so few is asked the hypothesis first, which may spare a costly run.
+
 # Above `Profile.labelled` nodes, a shard with more open classes than the first gets only a sample.
 FEW_CLASSES, SAMPLE = 1000, 32
 
@@ -74,16 +76,11 @@ class Judge:
             example = first[row] if row in first else batch.problem(row)
         return Tally(*counts, batch.count - tried, example, error, tuple(sorted(batch.notes)))
 
-    def _is_too_many(self, batch: Batch) -> bool:
-        """Whether the batch is one whose examples cannot all be given to a predicate."""
-        top = self.profile.labelled - 2 * self._informed  # Knowledge multiplies them.
-        return isinstance(batch, Swept) and batch.n > top
-
     def _judge_groups(self, batch: Batch, met: np.ndarray, holds: np.ndarray) -> None:
         claim = self.claim
         met[:] = self._by_groups(claim.applies_to, batch, EVERY_ROW) if claim.where else YES
         # With too many to ask the hypothesis of each, it is asked only where the predicate fails.
-        asked = met != NO if self._is_too_many(batch) else met == YES
+        asked = met != NO if batch.count > FEW_ROWS else met == YES
         if asked.any():
             rows = EVERY_ROW if asked.all() else np.flatnonzero(asked)
             holds[rows] = self._by_groups(claim.holds_on, batch, rows)
@@ -93,7 +90,8 @@ class Judge:
             return []
         rows = np.flatnonzero((met != NO) & (holds != YES) & ((met == OPEN) | (holds == OPEN)))
         rng = np.random.default_rng(self.profile.seed)
-        if self._is_too_many(batch) and len(rows) > FEW_CLASSES:
+        top = self.profile.labelled - 2 * self._informed  # Knowledge multiplies the examples.
+        if isinstance(batch, Swept) and batch.n > top and len(rows) > FEW_CLASSES:
             rows = np.sort(rng.choice(rows, SAMPLE, replace=False))
         elif len(unasked := np.flatnonzero((met == OPEN) & (holds == YES))):
             rows = np.union1d(rows, rng.choice(unasked, 4))  # To show that some meet the hypothesis

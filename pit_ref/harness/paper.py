@@ -10,7 +10,7 @@ from pit_ref.algorithms.rules import ALGORITHMS, Algorithm
 from pit_ref.errors import InputError
 from pit_ref.harness.claim import Claim, Claims, claim
 from pit_ref.learning.catalogue import is_ours
-from pit_ref.loading import load_module, load_object
+from pit_ref.loading import load_file, load_module, load_object
 
 _PACKAGE = Path(__file__).parents[1]
 # Inside an installed package, and beside that of a checkout
@@ -28,7 +28,7 @@ def statements() -> list[str]:
 
 @cache
 def claims_of(statement: str) -> list[Claim]:
-    return claims_in(load_module(str(FOLDER / f"test_{statement.replace('-', '_')}.py")))
+    return claims_in(load_file(FOLDER / f"test_{statement.replace('-', '_')}.py"))
 
 
 def claims_in(module: ModuleType) -> list[Claim]:

@@ -31,9 +31,10 @@ RECORDED = 3.0  # The weight of a collider that rests on its one separating set
 # A survey tries sets up to this much larger than the one that first separated the pair.
 MARGIN = 1
 
-# A collider's best p-value without z must be this many times its best with z. Near ties are mostly
-# weak edges, and a false collider sends wrong arrows far through Meek's rules.
-MIN_RATIO = 10
+# A collider's best p-value without z must be the first of these times its best with z, and a
+# non-collider's best with z the second times its best without. Near ties are mostly weak edges or
+# chance, and either mistake sends wrong arrows far through Meek's rules.
+COLLIDER_RATIO, NON_COLLIDER_RATIO = 10, 100
 
 
 @jitable
@@ -66,8 +67,8 @@ def surveyed_weight(without_z: float, with_z: float, alpha: float) -> float:
     # Rounding makes a tie of p-values that differ only by the order of a sum.
     lead = round(math.log(max(without_z, 1e-300) / max(with_z, 1e-300)), 5)
     if without_z > alpha:
-        return lead if lead > math.log(MIN_RATIO) else OPEN
-    return NON_COLLIDER if with_z > alpha and -lead > math.log(MIN_RATIO) else OPEN
+        return lead if lead > math.log(COLLIDER_RATIO) else OPEN
+    return NON_COLLIDER if with_z > alpha and -lead > math.log(NON_COLLIDER_RATIO) else OPEN
 
 
 @jitable

@@ -11,8 +11,6 @@ from hypothesis import given
 from pit_ref.graphs import definitions as paper
 from pit_ref.graphs.classes import labelled_classes, labelled_dags, shapes
 from pit_ref.graphs.dag import Dag
-from pit_ref.harness.listings import unlabelled_dags
-from pit_ref.harness.profiles import DEFAULT
 from pit_ref.sets import members
 from pit_ref.strategies import dags
 
@@ -41,7 +39,9 @@ def test_number_of_dags(n, published):
 
 
 def test_number_of_dags_up_to_renaming():
-    assert len(list(unlabelled_dags(DEFAULT).examples())) == sum(UNLABELLED_DAGS)
+    assert [sum(len(s.dags_up_to_renaming()) for s in shapes(n)) for n in range(1, 7)] == list(
+        UNLABELLED_DAGS
+    )
 
 
 def test_nothing_is_listed_twice():

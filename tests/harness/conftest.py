@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -13,10 +14,15 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
-def verify(tmp_path, monkeypatch, capsys):
-    """A quick `pit verify --json` in an empty folder: (status, claims by id, stderr)."""
+def quick(tmp_path, monkeypatch):
+    """Little evidence, in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(profiles, "DEFAULT", profiles.Profile(10, 4, 3, 1, {10: 11}, 5))
+    monkeypatch.setattr(profiles, "DEFAULT", profiles.Profile(10, 4, 3, 0, {10: 11}, 5))
+
+
+@pytest.fixture
+def verify(quick, capsys):
+    """A quick `pit verify --json` in an empty folder: (status, claims by id, stderr)."""
 
     def run(*arguments):
         status = main(["verify", "--json", *map(str, arguments)])
@@ -40,14 +46,20 @@ class Checkout:
         shutil.copy(ROOT / "pyproject.toml", folder)
 
     def edit(self, name, old, new):
-        path = self.folder / "pit_ref" / name
+        path = self.folder / name
         source = path.read_text(encoding="utf-8")
         assert old in source
         path.write_text(source.replace(old, new), encoding="utf-8")
 
     def python(self, *arguments):
         command = [sys.executable, *arguments]
-        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
+        return subprocess.run(
+            command,
+            cwd=self.folder,
+            env=os.environ | {"PYTHONPATH": str(self.folder)},
+            capture_output=True,
+            text=True,
+        )
 
 
 @pytest.fixture

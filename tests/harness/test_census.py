@@ -1,68 +1,87 @@
 """Compiled sweeps agree with `learn`, and add up to the same however they are run."""
 
+import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from pit_ref import InputError
+from pit_ref import InputError, evidence
 from pit_ref.algorithms.rules import ALGORITHMS
-from pit_ref.graphs.classes import orders, shapes
-from pit_ref.graphs.generators import plain as families
-from pit_ref.harness import census, checkpoint
-from pit_ref.harness.exhaustive import sweep_classes
-from pit_ref.harness.ledger import CLAIMS
-from pit_ref.harness.outcome import Outcome
-from pit_ref.harness.random_runs import runs_on_batch
-from pit_ref.harness.run_claim import runs_on
-from pit_ref.harness.sweep import sweep
+from pit_ref.graphs.classes import shapes
+from pit_ref.graphs.generators import plain
+from pit_ref.harness import census, checkpoint, knowledge_sweeps, profiles
+from pit_ref.harness.batches import Listed, facts_of
+from pit_ref.harness.gate import Gate
+from pit_ref.harness.paper import select
+from pit_ref.harness.problem import Problem
+from pit_ref.harness.runs import FACTS, Setup
+from pit_ref.harness.tasks import tally_elsewhere
 
-IDS = ["theorem-1/pit", "proposition-1/bpit", "proposition-1/bpit/distinct"]
+IDS = ["theorem-1/pit/soundness", "proposition-1/bpit"]
 
 
 def totals(top=5, path=None, scheduler=None, progress=lambda *_: None, ids=IDS):
-    outcomes = [Outcome(CLAIMS[id]) for id in ids]
-    sweep_classes(outcomes, top, path, scheduler, progress)
-    return [outcome.to_json() for outcome in outcomes]
+    claims = [replace(claim, evidence=(evidence.every_dag,)) for claim in select(ids)]
+    profile = profiles.DEFAULT._replace(exhaustive=top, examples=1)
+    reports = Gate(claims, profile, fresh=True, progress=progress).run(
+        path, scheduler and (scheduler, ids)
+    )
+    return [report.to_json() for report in reports]
+
+
+def agrees_with_learn(batch, setup, rows):
+    for row in range(0, batch.count, max(batch.count // rows, 1)):
+        measured = [batch.column((setup, fact))[row] for fact in FACTS]
+        assert measured == facts_of(batch.problem(row), setup), batch.problem(row)
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
-def test_the_sweep_measures_what_learn_does(name):
-    for shape in (*shapes(4), *shapes(6)[::20], *shapes(7)[::90]):
-        dags, labellings = shape.classes()[-2:], shape.labellings[-2:]
-        relabelled = [
-            dag.reordered(order) for dag in dags for order in orders(shape.n)[labellings].tolist()
-        ]
-        swept = list(zip(*sweep(ALGORITHMS[name], dags, labellings), strict=True))
-        assert swept == [runs_on(dag)[name] for dag in relabelled]
+@pytest.mark.parametrize("orientation", ["paper", "robust"])
+def test_the_kernels_measure_what_learn_does(name, orientation):
+    setup, rng = Setup(ALGORITHMS[name], orientation), np.random.default_rng(0)
+    for n, step in ((4, 2), (6, 20), (7, 90)):
+        for index in range(0, len(shapes(n)), step):
+            agrees_with_learn(census.batch_of(census.Shard(n, index, 0, 3, 0)), setup, 3)
+    dags = [plain.random_dag(rng, 11, 2.6) for _ in range(10)]
+    agrees_with_learn(Listed([Problem(dag) for dag in dags]), setup, 10)
+    known = Listed([Problem(dag, plain.random_knowledge(rng, dag)) for dag in dags])
+    for batch in (
+        known,
+        knowledge_sweeps.with_any_arrows(shapes(4)[9]),
+        knowledge_sweeps.with_any_tiers(shapes(5)[20]),
+    ):
+        for informed in (True, False):
+            agrees_with_learn(batch, setup._replace(informed=informed), 10)
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
-def test_the_random_search_measures_what_learn_does(name):
-    dags = [families.random_dag(np.random.default_rng(seed), 11, 2.6) for seed in range(15)]
-    batch = runs_on_batch(np.array([dag.parents for dag in dags]))[name]
-    assert list(zip(*batch, strict=True)) == [runs_on(dag)[name] for dag in dags]
+def test_the_rows_of_a_sweep_stand_for_every_dag_once():
+    batches = [census.batch_of(shard) for shard in census.shards(4) if shard.n == 4]
+    dags = [
+        each.dag for batch in batches for row in range(batch.count) for each in batch.members(row)
+    ]
+    assert len(dags) == len(set(dags)) == 543
 
 
 def test_shards_cover_each_class_once(monkeypatch):
     whole = totals()
     monkeypatch.setattr(census, "SHARD_CLASSES", 120)
     assert totals() == whole
-    assert whole[0]["evidence"][0]["tried"] == 1 + 2 + 11 + 185 + 8782
+    assert 1 + 2 + 11 + 185 + 8782 in [count["tried"] for count in whole[0]["evidence"]]
 
 
-def test_an_interrupted_census_resumes_and_counts_nothing_twice(tmp_path):
+def test_an_interrupted_census_resumes_and_counts_nothing_twice(tmp_path, caplog):
     def interrupt(stage, done, total):
         if done > total / 2:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         totals(path=tmp_path / "census", progress=interrupt)
-    reports = []
-    assert totals(path=tmp_path / "census", progress=lambda *r: reports.append(r)) == totals()
-    _, resumed_at, total = reports[0]
-    assert total / 2 < resumed_at < total
+    with caplog.at_level("INFO", "pit_ref"):
+        assert totals(path=tmp_path / "census") == totals()
+    assert "Resuming from" in caplog.text
 
 
 def test_a_foreign_checkpoint_is_refused_and_kept(tmp_path, monkeypatch):
@@ -71,11 +90,27 @@ def test_a_foreign_checkpoint_is_refused_and_kept(tmp_path, monkeypatch):
     content = path.read_bytes()
     with pytest.raises(InputError, match="made for other claims"):
         totals(3, path, ids=IDS[:1])
-    for name, value, cause in (("CODE", "edited", "other code"), ("VERSION", 2, "has version 1")):
-        monkeypatch.setattr(checkpoint, name, value)
-        with pytest.raises(InputError, match=cause):
-            totals(3, path)
+    monkeypatch.setattr(checkpoint, "_PACKAGE", "edited")
+    with pytest.raises(InputError, match="other code"):
+        totals(3, path)
     assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE shards SET tallies = '[]'",
+        f"UPDATE shards SET tallies = '{json.dumps([[0, 0, 0, 0]] * 3)}'",
+        "UPDATE shards SET tallies = NULL",
+        "DELETE FROM census",
+    ],
+)
+def test_a_checkpoint_without_its_evidence_is_refused(tmp_path, damage):
+    totals(3, tmp_path / "census")
+    with closing(sqlite3.connect(tmp_path / "census")) as database, database:
+        database.execute(damage)
+    with pytest.raises(InputError, match=r"is damaged|does not say"):
+        totals(3, tmp_path / "census")
 
 
 def test_another_kind_of_file_is_no_checkpoint(tmp_path):
@@ -90,8 +125,8 @@ def test_another_kind_of_file_is_no_checkpoint(tmp_path):
 
 
 def test_a_worker_with_other_code_is_refused():
-    with pytest.raises(InputError, match="other pit-ref code"):
-        census.tally_shard(IDS, "edited", census.shards(2)[0])
+    with pytest.raises(InputError, match="runs other code"):
+        tally_elsewhere(tuple(IDS), profiles.DEFAULT, "edited", census.shards(2)[0])
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_totals(dask_cluster):

@@ -12,7 +12,6 @@ from pit_ref import Oracle, learn, strategies
 from pit_ref.graphs import meek
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.generators import plain as families
-from pit_ref.harness.claims.proposition_2 import is_forest
 from pit_ref.harness.shrink import reductions, shrink
 
 
@@ -37,8 +36,8 @@ def features(graph):
 def test_the_mixture_reaches_every_interesting_case(monkeypatch):
     seen = Counter()
 
-    def is_forced(*edge):
-        fired = [f"rule {number}" for number, rule in meek.RULES.items() if rule(*edge)]
+    def is_forced(pdag, a, b, with_rule_4):
+        fired = [f"rule {number}" for number in (1, 2, 3) if meek.RULES[number](pdag, a, b)]
         seen.update(fired[:1])
         return bool(fired)
 
@@ -90,7 +89,7 @@ def test_hypothesis_shrinks_to_the_smallest_collider():
 
 def test_shrinking_contracts_a_long_cycle():
     ring = Dag.from_edges(9, [*pairwise(range(9)), (0, 8)])
-    assert shrink(ring, lambda dag: not is_forest(dag)).n == 3
+    assert shrink(ring, lambda dag: not nx.is_forest(dag.to_networkx())).n == 3
 
 
 def test_shrinking_relabels_when_the_order_matters():

@@ -8,9 +8,12 @@ import numpy as np
 import pit_ref
 from pit_ref.graphs.classes import labelled_classes
 from pit_ref.graphs.dag import Dag
-from pit_ref.graphs.generators.plain import random_dag, shuffled
+from pit_ref.graphs.generators import hard
+from pit_ref.graphs.generators.plain import random_dag, random_knowledge, shuffled
 from pit_ref.graphs.reading.documents import graph_from_json
-from pit_ref.harness.witness import SHIPPED, read_witness
+from pit_ref.harness.paper import FOLDER
+from pit_ref.harness.problem import Problem
+from pit_ref.harness.witness import read_witness
 
 # The witnesses of Witnesses.lean, against Theorem 1, Proposition 1 and Lemma 4.
 FALSE_EDGE = Dag.from_edges(7, [(0, 5), (1, 0), (1, 4), (2, 0), (2, 3), (3, 5), (4, 0), (6, 4)])
@@ -24,7 +27,7 @@ def small_classes():
 
 
 def ledger_witnesses():
-    for path in sorted(SHIPPED.glob("*.json")):
+    for path in sorted(FOLDER.glob("witnesses/*.json")):
         match read_witness(path)["counterexample"]:
             case {"nodes": _, "edges": _} as graph:
                 yield Dag.from_networkx(graph_from_json(graph))
@@ -44,6 +47,39 @@ def generated(count=2000, sizes=range(6, 10)):
     return [random_dag(rng, rng.choice(sizes), rng.uniform(1, 3)) for _ in range(count)]
 
 
+@cache
+def deep():
+    """Pairs that only large sets separate, and hubs."""
+    rng = np.random.default_rng(0)
+    return [
+        hard.arranged(rng, family(rng, k)) for family in (hard.mediators, hard.hub) for k in (7, 10)
+    ]
+
+
+@cache
+def informed():
+    rng = np.random.default_rng(0)
+    dags = [
+        *generated(300, range(4, 9)),
+        *(hard.nearly_chordal(rng, 4 + i % 4) for i in range(300)),
+    ]
+    return [Problem(dag, random_knowledge(rng, dag)) for dag in (shuffled(rng, d) for d in dags)]
+
+
+@cache
+def wide():
+    """More nodes than one word holds, in an order that spreads each island over both words."""
+    rng = np.random.default_rng(0)
+    dags = [shuffled(rng, hard.islands(rng, n)) for n in (66, 80)]
+    return [Problem(dags[0], random_knowledge(rng, dags[0])), Problem(dags[1])]
+
+
+def learned(algorithm, example, **options):
+    dag, knowledge = Problem.of(example)
+    oracle = pit_ref.Oracle(dag)
+    return pit_ref.learn(oracle, algorithm, knowledge=knowledge, orientation="paper", **options)
+
+
 class Outcome(NamedTuple):
     asked: list  # (x, y, given), in order
     sepsets: dict
@@ -59,6 +95,19 @@ class Outcome(NamedTuple):
             set(map(tuple, report["arrows"])),
         )
 
+    def facts(self, example):
+        """As the sweeps give them."""
+        problem = Problem.of(example)
+        edges, arrows = set(map(frozenset, problem.dag.edges)), set(Dag(problem.true_arrows).edges)
+        return {
+            "lost_edges": len(edges - self.skeleton),
+            "false_edges": len(self.skeleton - edges),
+            "wrong_arrows": len(arrows ^ self.arrows),
+            "n_tests": len(self.asked),
+            "n_distinct_tests": len({(min(x, y), max(x, y), given) for x, y, given in self.asked}),
+            "largest_set": max((len(given) for _, _, given in self.asked), default=0),
+        }
+
     @classmethod
     def of_python(cls, result):
         return cls(
@@ -72,8 +121,10 @@ class Outcome(NamedTuple):
 def first_disagreement(algorithm, dags, reports):
     """The first DAG on which `pit_ref` departs from the model's report, with both outcomes."""
     for dag, report in zip(dags, reports, strict=True):
-        result = pit_ref.learn(pit_ref.Oracle(dag), algorithm, orientation="paper", trace=True)
-        python, model = Outcome.of_python(result), Outcome.of_model(report)
+        python, model = (
+            Outcome.of_python(learned(algorithm, dag, trace=True)),
+            Outcome.of_model(report),
+        )
         if python != model:
-            return f"{algorithm} on {dag.n} nodes, {dag}\nPython: {python}\nLean: {model}"
+            return f"{algorithm} on {Problem.of(dag)}\nPython: {python}\nLean: {model}"
     return None

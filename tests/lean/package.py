@@ -9,6 +9,9 @@ from pathlib import Path
 
 import networkx as nx
 
+from pit_ref.graphs.dag import Dag
+from pit_ref.harness.problem import Problem
+
 
 class LeanError(Exception):
     pass
@@ -54,7 +57,14 @@ class Package:
         path.write_text(source.replace(old, new), encoding="utf-8")
 
 
-def _line(dag):
+def _line(example):
+    dag, knowledge = Problem.of(example)
+    lists = [dag.edges]
+    if knowledge:
+        possible, required = knowledge.on(range(dag.n))
+        lists += [
+            Dag(tuple(~sets & (1 << dag.n) - 1 for sets in possible)).edges,
+            Dag(tuple(required)).edges,
+        ]
     order = " ".join(map(str, nx.topological_sort(dag.to_networkx())))
-    edges = " ".join(f"{a}>{b}" for a, b in dag.edges)
-    return f"{order} | {edges}\n"
+    return " | ".join([order, *(" ".join(f"{a}>{b}" for a, b in each) for each in lists)]) + "\n"

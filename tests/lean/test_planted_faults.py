@@ -8,20 +8,20 @@ from pit_ref.algorithms import rules as algorithms
 from pit_ref.algorithms import skeleton
 from pit_ref.graphs import meek
 from pit_ref.graphs.dag import Dag
-from tests.lean.comparison import first_disagreement, generated, witnesses
+from tests.lean.comparison import first_disagreement, generated, informed, witnesses
 
 
 @cache
 def sample():
-    return witnesses() + generated()[:200]
+    return witnesses() + generated()[:200] + informed()[-100:]
 
 
 def neighbours_backwards(members):
     return lambda nodes: reversed(list(members(nodes)))
 
 
-def printed_window(propose):
-    return lambda algorithm, *rest: propose(algorithm._replace(printed=True), *rest)
+def printed_window(bpit):
+    return algorithms.printed_bpit
 
 
 def no_blockers(triggers_and_blockers):
@@ -40,10 +40,11 @@ def never_applies(rule):
     ("algorithm", "owner", "name", "fault"),
     [
         ("pc", skeleton, "members", neighbours_backwards),
-        ("opt-bpit", skeleton, "propose", printed_window),
+        ("opt-bpit", algorithms, "bpit", printed_window),
         ("bpit-printed", algorithms, "triggers_and_blockers", no_blockers),
         ("pit", Dag, "separated", node_zero_unobserved),
         ("pit-stable", meek, "rule_3", never_applies),
+        ("pit", meek, "rule_4", never_applies),
     ],
 )
 def test_fault_in_python_is_caught(package, monkeypatch, algorithm, owner, name, fault):

@@ -2,28 +2,25 @@
 
 import json
 import re
-from itertools import combinations
 from pathlib import Path
 
 import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pit_ref.harness.ledger import CLAIMS
 
 import pit_ref
-from pit_ref.algorithms.rules import ALGORITHMS, Rule
+from pit_ref.algorithms.rules import ALGORITHMS
 from pit_ref.cli.main import main
 from pit_ref.graphs.reading.typed import parse_dag, typed
+from pit_ref.harness.paper import select
 from pit_ref.harness.witness import write_witness
 from pit_ref.reports.explain.explanation import Explanation
 from pit_ref.reports.explain.replay import Replay
-from pit_ref.reports.explain.searches import credit
-from pit_ref.reports.explain.subject import algorithms_in
 from pit_ref.strategies import dags
 
 WITNESS = "0>5 1>0 1>4 2>0 2>3 3>5 4>0 6>4"
-REFUTED = [id for id, claim in CLAIMS.items() if claim.expected == "refuted" and algorithms_in(id)]
+REFUTED = [c.id for c in select(["theorem-1", "proposition-1"]) if c.recorded == "refuted"]
 
 
 @pytest.fixture
@@ -105,6 +102,31 @@ def test_a_refuted_claim_runs_its_algorithms(explain, claim):
     assert ("Why" in text) == claim.startswith("theorem-1")
 
 
+def test_a_claim_about_no_run_shows_none(explain):
+    text = explain("lemma-4")
+    assert "X = 0 and Y = 3 are apart, yet dependent given the separator {4} of X" in text
+    assert "Outcome" not in text
+
+
+def test_a_witness_keeps_its_knowledge(explain):
+    text = explain("knowledge/rules-1-3")
+    assert "Knowledge(forbidden=[(2, 3)])" in text
+    assert "pit: correct" in text
+
+
+def test_a_users_algorithms_are_explained(explain):
+    Path("mine.py").write_text(
+        "import pit_ref\n"
+        "common = pit_ref.algorithm(lambda graph, x, y: graph[x] & graph[y], name='common')\n"
+        "lazy = pit_ref.algorithm(search=lambda search: search.independent(2, 0, 0), name='lazy')"
+    )
+    text = explain("0>3 1>0 2>1", "-a", "mine.py:common", "-a", "pit")
+    assert "Why common keeps 2 – 3 No set that was tried separates them." in text
+    text = explain("A>B C>B", "-a", "mine.py:lazy")
+    assert "found independent given ∅, but the edge stayed" in text
+    assert "edge removed" not in text
+
+
 def test_files_and_networks_are_read(explain, awkward):
     graph = {"nodes": list(awkward), "edges": list(awkward.edges)}
     Path("bare.json").write_text(json.dumps(graph))
@@ -183,16 +205,16 @@ def test_bad_files_are_refused(content, message, capsys):
 @settings(max_examples=60)
 @given(dags(max_nodes=8), st.sampled_from(sorted(ALGORITHMS)))
 def test_the_sets_shown_are_those_that_the_run_used(dag, name):
-    replay, rule = Replay(dag, name), ALGORITHMS[name].rule
-    for pair in combinations(dag, 2):
-        for moment in replay.moments(*pair).values():
-            if not (step := moment.step).level:
-                continue
-            pool = {Rule.PC: moment.neighbours, Rule.PIT: moment.on_paths}.get(rule, step.triggers)
-            assert set(step.candidates) == set(pool) & set(moment.neighbours) - {step.y}
-            if rule in (Rule.BPIT, Rule.OPT_BPIT):
-                credited = credit(ALGORITHMS[name], moment)[1]
-                assert step.smallest == max(0, step.level - len(credited))
+    graph, level = nx.complete_graph(dag), -1
+    for step in Replay(dag, name).steps.values():
+        if step.level > level:
+            level, basis = step.level, graph.copy() if ALGORITHMS[name].stable else graph
+        assert set(step.neighbours) == set(basis[step.x])
+        assert set(step.common_neighbours) == set(nx.common_neighbors(basis, step.x, step.y))
+        assert {*step.candidates, *step.credited} <= set(step.neighbours) - {step.y}
+        assert step.smallest == max(0, step.level - len(step.credited))
+        if step.removed:
+            graph.remove_edge(step.x, step.y)
 
 
 @pytest.mark.parametrize("names", [("pc", "opt-bpit"), ("bpit-printed", "pit-stable")])

@@ -10,10 +10,12 @@ from pathlib import Path
 
 import pytest
 from hypothesis import strategies as st
-from pit_ref.harness.outcome import Outcome
 
+from pit_ref import algorithm, claim
 from pit_ref.cli.main import main
-from pit_ref.harness.claim import Claim, Verdict
+from pit_ref.harness.account import accepted, account_of
+from pit_ref.harness.judging import Tally
+from pit_ref.harness.verification import Verification
 from pit_ref.reports.page.verdicts import write_page
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -73,17 +75,11 @@ def seen_in_browser(page):
     return seen
 
 
-def refuted_by(example, id, difference):
-    claim = Claim(
-        id=id,
-        statement="<i>Nothing</i> fails.",
-        expected=Verdict.HOLDS,
-        examples=st.just(example),
-        violation=lambda example: difference,
-    )
-    outcome = Outcome(claim)
-    outcome.examine("<u>one</u> example", example)
-    return outcome
+def refuted_by(example, id, predicate, **options):
+    report = Verification(stated := claim(predicate, id=id, **options))
+    report.add("<u>one</u> example", Tally(1, 1, 1))
+    report.offer(account_of(stated, accepted(stated, example)))
+    return report
 
 
 @in_browser
@@ -92,7 +88,7 @@ def test_the_report_has_verdicts_evidence_pictures_and_traces(capsys):
     assert main(["verify", *claims, "--exhaustive", "3", "--json", "--report", "report.html"]) == 0
     verdicts = [claim["verdict"] for claim in json.loads(capsys.readouterr().out)["claims"]]
     seen = seen_in_browser("report.html")
-    assert seen["verdicts"] == verdicts == ["proved", "refuted"]
+    assert seen["verdicts"] == verdicts == ["refuted", "proved"]
     assert len(seen["labels"]) == 3 * 7
     assert "stored witnesses: 1 failed" in seen["text"]
     assert "Why bpit-printed keeps" in seen["text"]
@@ -100,24 +96,30 @@ def test_the_report_has_verdicts_evidence_pictures_and_traces(capsys):
 
 @in_browser
 def test_markup_and_non_latin_names_stay_text(awkward):
-    graph = {"nodes": list(awkward), "edges": [list(edge) for edge in awkward.edges]}
-    outcomes = [
-        refuted_by(graph, "theorem-1/bpit-printed", "keeps <img src=x>"),
-        refuted_by({"rho": "</code><img src=x>"}, "copula/no-graph", "differs"),
+    name = "</svg><img src=x>Давление]]><!--"
+    idle = algorithm(lambda graph, x, y: 0, name=name)
+
+    def nothing_fails(case):
+        """<i>Nothing</i> fails."""
+        return case.run(idle).correct
+
+    reports = [
+        refuted_by(awkward, "<b>mine</b>", nothing_fails),
+        refuted_by(
+            {"rho": "</code><img src=x>"}, "copula/no-graph", lambda _: False, values=st.none()
+        ),
     ]
-    write_page(Path("report.html"), outcomes, {"seed": 0})
+    write_page(Path("report.html"), reports, {"seed": 0})
     seen = seen_in_browser("report.html")
-    drawn = {label.replace(" ", "") for label in seen["labels"]}
-    assert drawn == {name.replace(" ", "") for name in awkward}
-    for text in ("<i>Nothing</i>", "<u>one</u>", "keeps </svg><img src=x> – Давление]]><!--"):
+    for text in ("<i>Nothing</i>", "<u>one</u>", "<b>mine</b>", f"Why {name} keeps"):
         assert text in seen["text"]
     assert "copula/no-graph is recorded as holds; this run finds it refuted" in seen["text"]
 
 
 def test_a_witness_too_large_to_show_is_still_reported():
     graph = {"nodes": list(range(600)), "edges": []}
-    write_page(Path("report.html"), [refuted_by(graph, "theorem-1/pit", "differs")], {})
-    assert "Not shown in full: 600 nodes" in Path("report.html").read_text(encoding="utf-8")
+    write_page(Path("report.html"), [refuted_by(graph, "large", lambda case: False)], {})
+    assert "Not shown in full: too large to draw" in Path("report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("path", ["missing/report.html", "theorem-1"])

@@ -1,8 +1,10 @@
 """Imports run one way."""
 
 import ast
+import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -57,3 +59,25 @@ def test_help_loads_no_heavy_library(command):
     loaded = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
     assert "usage: pit" in run.stdout
     assert not loaded & {"numpy", "numba", "pandas", "networkx", "hypothesis"}
+
+
+def modules():
+    return [path for path in PACKAGE.rglob("*.py") if path.stem != "__init__"]
+
+
+def repeated(names):
+    return sorted(name for name, count in Counter(names).items() if count > 1)
+
+
+def test_a_name_means_one_thing():
+    """Each subcommand's module is named after it, as is the function behind it."""
+    assert repeated(path.stem for path in modules() if path.parent.name != "cli") == []
+    statements = (node for path in modules() for node in ast.parse(path.read_bytes()).body)
+    classes = (node.name for node in statements if isinstance(node, ast.ClassDef))
+    assert repeated(name for name in classes if not name.startswith("_")) == []
+
+
+def test_one_module_lists_what_is_private_to_numba():
+    private = re.compile(r"^\s*(from|import) numba\.(?!extending\b)", re.MULTILINE)
+    users = [path.name for path in modules() if private.search(path.read_text(encoding="utf-8"))]
+    assert users == ["internals.py"]

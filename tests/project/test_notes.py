@@ -1,16 +1,17 @@
 """The notes, the properties and the Lean statements cannot drift from the ledger."""
 
+import ast
 import re
 from pathlib import Path
 
 import pytest
 
-from pit_ref.harness.ledger import CLAIMS
-from pit_ref.reports.ledger import index
+from pit_ref.harness.paper import claims_of, select, statements
+from pit_ref.harness.text import index
 
 ROOT = Path(__file__).parents[2]
 NOTES = ROOT / "proofs_notes"
-STATEMENTS = sorted({id.split("/")[0] for id in CLAIMS})
+CLAIMS = select([])
 
 
 def read(path):
@@ -19,25 +20,29 @@ def read(path):
 
 def test_the_index_is_the_ledger():
     hint = "run: pit verify --list > proofs_notes/claims.md"
-    assert read(NOTES / "claims.md") == index(list(CLAIMS.values())) + "\n", hint
+    assert read(NOTES / "claims.md") == index(CLAIMS) + "\n", hint
 
 
-@pytest.mark.parametrize("statement", STATEMENTS)
-def test_each_statement_has_a_property_file_and_a_note_that_names_its_theorems(statement):
-    properties = read(ROOT / "properties" / f"test_{statement.replace('-', '_')}.py")
-    assert f'pytest.mark.claims("{statement}")' in properties
-    assert "def test_verdict" in properties
-    note = read(NOTES / f"{statement}.md")
-    for claim in CLAIMS.values():
-        if claim.theorem and claim.id.split("/")[0] == statement:
-            assert f"`{claim.theorem}`" in note
+@pytest.mark.parametrize("statement", statements())
+def test_each_statement_has_its_claims_and_a_note_that_names_their_theorems(statement):
+    note, claims = read(NOTES / f"{statement}.md"), claims_of(statement)
+    assert {claim.id.split("/")[0] for claim in claims} == {statement}
+    assert [c.theorem for c in claims if c.theorem and f"`{c.theorem}`" not in note] == []
+
+
+@pytest.mark.parametrize("file", sorted(ROOT.glob("properties/*.py")), ids=lambda file: file.name)
+def test_the_papers_claims_use_only_what_the_manual_offers(file):
+    imports = (node for node in ast.walk(ast.parse(read(file))) if isinstance(node, ast.ImportFrom))
+    modules = {node.module for node in imports if node.module.startswith("pit_ref.")}
+    manual = read(ROOT / "docs/claims.md")
+    assert [module for module in modules if f"`{module}`" not in manual] == []
 
 
 def test_each_theorem_named_is_stated_in_lean():
     stated = re.findall(
         r"^theorem (\w+)", read(NOTES / "lean/PitRef/Statements.lean"), re.MULTILINE
     )
-    assert {claim.theorem for claim in CLAIMS.values()} - {None} <= set(stated)
+    assert {claim.theorem for claim in CLAIMS} - {None} <= set(stated)
 
 
 @pytest.mark.parametrize(

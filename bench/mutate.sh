@@ -5,11 +5,11 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 mkdir -p "$1" && cd "$1"
-cp -r "$root"/{pit_ref,tests,pyproject.toml} .
+cp -r "$root"/{pit_ref,properties,tests,pyproject.toml} .
 
-modules=$(echo pit_ref/graphs/{bits,subsets,undirected,blocking,dseparation,meek,cpdag}.py \
-  pit_ref/learners/{algorithms,skeleton,orientation,colliders,robust}.py | tr ' ' ,)
-tests=$(echo tests/learners/test_{colliders,under_the_oracle,noisy_orientation}.py tests/graphs)
+modules=$(echo pit_ref/sets/__init__.py pit_ref/graphs/{undirected,dseparation,meek,cpdag}.py \
+  pit_ref/algorithms/*.py pit_ref/learning/{colliders,robust}.py | tr ' ' ,)
+tests=$(echo tests/learning/test_{colliders,under_the_oracle,noisy_orientation}.py tests/graphs)
 slow="pgmpy or conversions or vector or one_word or test_classes or networkx or test_data or alarm"
 hangs="-o faulthandler_timeout=5 -o faulthandler_exit_on_timeout=true"
 

@@ -8,8 +8,10 @@ from pit_ref.errors import InputError
 if TYPE_CHECKING:
     from pit_ref import sets, strategies
     from pit_ref.checking.api import check
+    from pit_ref.comparing.duel import compare
     from pit_ref.graphs import definitions
     from pit_ref.graphs.knowledge import Knowledge
+    from pit_ref.graphs.reading.knowledge_files import read_knowledge
     from pit_ref.harness import evidence
     from pit_ref.harness.claim import claim
     from pit_ref.harness.gate import verify
@@ -31,8 +33,10 @@ _HOMES = {
     "algorithm": "learning.catalogue",
     "check": "checking.api",
     "claim": "harness.claim",
+    "compare": "comparing.duel",
     "copula_search": "learning.score.copula_search",
     "learn": "learning.learn",
+    "read_knowledge": "graphs.reading.knowledge_files",
     "verify": "harness.gate",
 }
 _MODULES = {
@@ -52,10 +56,12 @@ __all__ = [
     "algorithm",
     "check",
     "claim",
+    "compare",
     "copula_search",
     "definitions",
     "evidence",
     "learn",
+    "read_knowledge",
     "sets",
     "strategies",
     "verify",

@@ -1,9 +1,8 @@
-"""Independent jobs, on this machine's cores or on a Dask cluster."""
+"""Independent jobs, on a Dask cluster."""
 
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any, TypeVar
 
 from pit_ref.errors import InputError
@@ -14,19 +13,6 @@ Answer = TypeVar("Answer")
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 60  # How long a cluster may be without workers
 POLL_SECONDS = 0.1
-
-
-def on_threads(
-    function: Callable[[Item], Answer], items: Iterable[Item], threads: int
-) -> Iterator[tuple[Item, Answer]]:
-    """Each item with its answer, as it finishes. For functions that release the GIL."""
-    pool = ThreadPoolExecutor(threads)
-    try:
-        pending = {pool.submit(function, item): item for item in items}
-        for future in as_completed(pending):
-            yield pending.pop(future), future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def completed(

@@ -4,7 +4,7 @@ from typing import Any
 
 import networkx as nx
 
-from pit_ref.graphs.comparison import cpdag_of, flaws, links
+from pit_ref.graphs.comparison import flaws, links
 from pit_ref.pictures.marking import difference_picture
 from pit_ref.pictures.marks import EdgeMark, NodeMark
 from pit_ref.pictures.panels import Panel, compose
@@ -15,17 +15,16 @@ def illustrated(dag: nx.DiGraph, expected: Any, result: Any, is_only_answer: boo
     """The DAG, beside the result if that is a graph. A query's set stands out."""
     if not (isinstance(expected, nx.DiGraph) and isinstance(result, nx.DiGraph)):
         return difference_picture(dag, {}, dag.graph.get("query", {}).get("given", ()))
-    if is_only_answer and set(expected.edges) == set(cpdag_of(dag).edges):
-        return difference_picture(dag, {"Result": result})
+    if is_only_answer:
+        return difference_picture(dag, {"Result": result}, expected=expected)
 
     def panel(title: str, graph: nx.DiGraph, wrong: dict[Any, Any]) -> Panel:
         edges = {link: EdgeMark.ARROW if link.directed else EdgeMark.LINE for link in links(graph)}
         edges |= {link: EdgeMark[flaw.name] for link, flaw in wrong.items()}
         return Panel(title, "", dict.fromkeys(dag, NodeMark.PLAIN), edges)
 
-    title, wrong = "Expected, with the knowledge", flaws(expected, result)
-    if not is_only_answer:  # An undirected edge may go either way, unless it then collides.
-        colliding = {(end, b) for a, b, c in nx.dag.v_structures(result) for end in (a, c)}
-        free = {(a, b, True) for a, b in expected.edges if (a, b) not in colliding}
-        title, wrong = "Given", {link: flaw for link, flaw in wrong.items() if link not in free}
-    return compose([panel(title, expected, {}), panel("Result", result, wrong)])
+    # An undirected edge may go either way, unless it then collides.
+    colliding = {(end, b) for a, b, c in nx.dag.v_structures(result) for end in (a, c)}
+    free = {(a, b, True) for a, b in expected.edges if (a, b) not in colliding}
+    wrong = {link: flaw for link, flaw in flaws(expected, result).items() if link not in free}
+    return compose([panel("Given", expected, {}), panel("Result", result, wrong)])

@@ -106,8 +106,11 @@ def run(arguments: Namespace) -> int:
 
 def _read_problem(path: Path) -> "nx.DiGraph":
     from pit_ref.graphs.reading.documents import graph_from_json
+    from pit_ref.graphs.reading.graph_files import read_dag
     from pit_ref.harness.witness import read_witness
 
+    if path.suffix.lower() != ".json":
+        return read_dag(path)
     written = read_witness(path)["counterexample"]
     dag = graph_from_json(written)
     dag.graph.update(written)

@@ -178,7 +178,7 @@ def _learn(arguments: Namespace) -> "Findings":
     table, truth = _table(arguments), None
     if arguments.truth is not None:
         truth = _truth(arguments.truth, table.names)
-    knowledge, remarks = _knowledge(arguments, table)
+    knowledge = _knowledge(arguments, table)
     if any(format_of(path) in PICTURES for path in (*arguments.output, *arguments.dag)):
         from pit_ref.pictures.arrangement import require_drawable
 
@@ -187,18 +187,15 @@ def _learn(arguments: Namespace) -> "Findings":
     options = _chosen(arguments, "test", "alpha", "orientation", *limits)
     with _progress_bar() as progress:
         result = learn(table, algorithm, knowledge=knowledge, progress=progress, **options)
-    return Findings(result, table, truth, knowledge, remarks)
+    return Findings(result, table, truth, knowledge and knowledge.without(table.unused))
 
 
-def _knowledge(
-    arguments: Namespace, table: "Table | Correlations"
-) -> tuple["Knowledge | None", list[str]]:
+def _knowledge(arguments: Namespace, table: "Table | Correlations") -> "Knowledge | None":
     if arguments.knowledge is None and not arguments.tier:
-        return None, []
+        return None
     from pit_ref.graphs.reading.knowledge_files import read_knowledge
 
-    stated = read_knowledge(arguments.knowledge, (*table.names, *table.unused), arguments.tier)
-    return stated.apart_from(table.unused)
+    return read_knowledge(arguments.knowledge, (*table.names, *table.unused), arguments.tier)
 
 
 def _truth(source: str, columns: Sequence[Any]) -> "Truth":

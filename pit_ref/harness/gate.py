@@ -19,10 +19,10 @@ from pit_ref.harness.account import account_of, size_of
 from pit_ref.harness.checkpoint import Checkpoint, code_of
 from pit_ref.harness.claim import Claim, Verdict
 from pit_ref.harness.evidence import Evidence, every_dag
+from pit_ref.harness.jobs import Jobs, tally_elsewhere
 from pit_ref.harness.judging import Tally
 from pit_ref.harness.paper import as_claims, select
 from pit_ref.harness.profiles import Profile
-from pit_ref.harness.tasks import Tasks, tally_elsewhere
 from pit_ref.harness.text import OUT_OF_TIME
 from pit_ref.harness.verification import Verification
 from pit_ref.harness.workers import Call, Workers
@@ -92,8 +92,8 @@ class Gate:
         self.reports = [Verification(claim) for claim in claims]
         for report in () if fresh else self.reports:
             store.replay(report, folder)
-        self._tasks = Tasks(claims, profile)
-        self._sources = list(self._tasks.sources)
+        self._jobs = Jobs(claims, profile)
+        self._sources = list(self._jobs.sources)
         self._found: list[list[Any]] = [[] for _ in claims]  # Counterexamples not yet confirmed
         self._gaps: dict[tuple[int, Evidence], int] = {}  # The fewest nodes of anything skipped
 
@@ -101,7 +101,7 @@ class Gate:
         self, checkpoint: Path | None = None, cluster: tuple[str, Sequence[str]] | None = None
     ) -> list[Verification]:
         """`cluster`: a Dask scheduler for the sweep, and the names by which it finds the claims."""
-        with closing(Workers(self._tasks)) as self._workers:
+        with closing(Workers(self._jobs)) as self._workers:
             self._gather(checkpoint, cluster)
             self._hunt()
         if self.folder:
@@ -112,12 +112,12 @@ class Gate:
     def _gather(self, path: Path | None, cluster: tuple[str, Sequence[str]] | None) -> None:
         """Larger examples come second, and not at all for a claim that a small one has refuted."""
         first, second = [], []
-        for source, served in self._tasks.sources.items():
+        for source, served in self._jobs.sources.items():
             is_small = source.complete_to(self.profile) or not source.compiles_any
             first.append([i for i in served if is_small or self.reports[i].claim.patient])
             second.append([i for i in served if i not in first[-1]])
         self._try(first, path, cluster)
-        for source, served in self._tasks.sources.items():
+        for source, served in self._jobs.sources.items():
             for i in served:
                 reach = min(source.complete_to(self.profile), self._gaps.get((i, source), 99) - 1)
                 self.reports[i].swept_to = max(self.reports[i].swept_to, reach)
@@ -155,7 +155,7 @@ class Gate:
         shards = {call[2]: call for call in due if self._sources[call[1]] is every_dag}
         checkpoint, local = None, dict(due)
         if shards and (path or cluster):
-            claims = [self.reports[i].claim for i in self._tasks.sources[every_dag]]
+            claims = [self.reports[i].claim for i in self._jobs.sources[every_dag]]
             code = code_of(claims)
             checkpoint = path and Checkpoint(path, claims, f"{code} {self.profile.labelled}")
         if checkpoint and (
@@ -239,7 +239,7 @@ class Gate:
         """Further rounds of the random search, for the claims that need them."""
         for number in count():
             calls = []
-            for s, (source, served) in enumerate(self._tasks.sources.items()):
+            for s, (source, served) in enumerate(self._jobs.sources.items()):
                 hunted = tuple(i for i in served if source.round and self._is_hunted(i, s, number))
                 parts = source.round(self.profile.search_rounds + number) if source.round else ()
                 calls += [("tally", s, part, hunted) for part in parts if hunted]

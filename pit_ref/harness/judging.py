@@ -92,7 +92,7 @@ class Judge:
         rng = np.random.default_rng(self.profile.seed)
         top = self.profile.labelled - 2 * self._informed  # Knowledge multiplies the examples.
         if isinstance(batch, Swept) and batch.n > top and len(rows) > FEW_CLASSES:
-            rows = np.sort(rng.choice(rows, SAMPLE, replace=False))
+            rows = np.sort(rng.choice(rows, min(SAMPLE, len(rows)), replace=False))
         elif len(unasked := np.flatnonzero((met == OPEN) & (holds == YES))):
             rows = np.union1d(rows, rng.choice(unasked, 4))  # To show that some meet the hypothesis
         return rows.tolist()

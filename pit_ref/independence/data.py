@@ -38,7 +38,6 @@ from pit_ref.independence.source import Source
 from pit_ref.sets import NodeSet, members
 from pit_ref.sets.wide import empty_sets, from_sets, to_sets
 from pit_ref.tables.assembly import as_table
-from pit_ref.tables.selection import as_list
 from pit_ref.wording import counted, some
 
 FAMILIES = {family.name: family for family in (ChiSquare, GSquare, FisherZ, Copula, Mixed, General)}
@@ -76,13 +75,13 @@ class DataTest(Source):
         self.table = table = as_table(data, **table_options)
         if table.n_rows < MIN_ROWS:
             raise InputError(f"too few rows: a test needs {MIN_ROWS}, and there are {table.n_rows}")
-        self.nodes = tuple(table.names)
+        self.nodes, self.unused = tuple(table.names), table.unused
 
         self.originals = find_originals(table.names, table.columns, table.levels)
         self.indicator_groups: list[list[int]] = []
         self.sources = [0] * len(self.nodes)
         if test == "auto":
-            self._choose(table_options.get("continuous", ()))
+            self._choose()
         else:
             self._require_kinds(FAMILIES[test])
             self.family = FAMILIES[test](table)
@@ -93,14 +92,14 @@ class DataTest(Source):
         self.alpha = self.family.alpha if alpha is None else float(alpha)
         self.max_sets, self.always_answers = self.family.max_sets, self.family.always_answers
 
-    def _choose(self, declared: Any) -> None:
+    def _choose(self) -> None:
         """The test "auto", which also reads 0/1 columns, scales and sums for what they are."""
         distinct = np.flatnonzero(self.originals == range(len(self.nodes))).tolist()
         self.indicator_groups = find_indicator_groups(self.table, distinct)
         for group in self.indicator_groups:
             self.originals[np.isin(self.originals, group)] = group[0]
         table = with_categories(self.table, self.indicator_groups)
-        table = read_order(table, as_list(declared))
+        table = read_order(table, self.table.declared)
         distinct = [v for v in distinct if self.originals[v] == v]
         gap_models = find_gap_models(table)
         if not gap_models and all(table.levels[v] for v in distinct):

@@ -26,6 +26,7 @@ class Source(ABC):
     statistical: bool = False  # Its p-values measure evidence.
     max_sets: float = math.inf  # The default of `learn`'s limit of that name
     always_answers: float = math.inf  # Only a larger conditioning set can be declined.
+    unused: Iterable[Hashable] = ()  # A table's columns that are not among the nodes
 
     @abstractmethod
     def p_value(self, x: int, y: int, given: NodeSet) -> float:

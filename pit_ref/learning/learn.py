@@ -125,7 +125,8 @@ def _learn(
 ) -> Result:
     if (n := len(source.nodes)) > MAX_NODES:
         raise InputError(f"there are {n:,} nodes, and the limit is {MAX_NODES:,}")
-    constraints = (knowledge or Knowledge()).on(source.nodes)
+    knowledge, remarks = (knowledge or Knowledge()).apart_from(source.unused)
+    constraints = knowledge.on(source.nodes)
     informed = constraints if constraints != Knowledge().on(source.nodes) else None
     # One separating set settles a triple only if the test never errs.
     fallible = source.statistical or (algorithm.stable and not source.exact)
@@ -147,7 +148,9 @@ def _learn(
         except (Halted, TableFull) as stop:
             edges = edges._replace(cut_short=limit_behind(stop, engine.meter))
             drawn = _undirected(edges, informed)
-    return _result(engine, hubs, edges, drawn, untested, orientation)
+    result = _result(engine, hubs, edges, drawn, untested, orientation)
+    result.notes.extend(remarks)
+    return result
 
 
 def _untested(engine: Engine, edges: Edges) -> list[Edge]:

@@ -37,9 +37,14 @@ def graph_picture(
 
 
 def difference_picture(
-    truth: nx.DiGraph, learned: Mapping[str, nx.DiGraph], noted: Iterable[Hashable] = ()
+    truth: nx.DiGraph,
+    learned: Mapping[str, nx.DiGraph],
+    noted: Iterable[Hashable] = (),
+    expected: nx.DiGraph | None = None,
 ) -> Picture:
     """The truth, then each learned graph under its title. The `noted` nodes stand out in all.
+
+    Faults are differences from `expected`, which by default is the truth's CPDAG.
 
     >>> "1 lost edge" in difference_picture(nx.DiGraph(["AB"]), {"Mine": nx.DiGraph()}).svg()
     True
@@ -47,7 +52,7 @@ def difference_picture(
     edges = {link: _plain(link) for link in links(truth)}
     require_drawable(len(truth), len(edges))
     nodes = dict.fromkeys(truth, NodeMark.PLAIN) | dict.fromkeys(noted, NodeMark.NOTED)
-    expected = identifiable(truth)
+    expected = identifiable(truth) if expected is None else expected
     for link in edges:
         if learned and link.directed and expected.has_edge(link.b, link.a):
             edges[link] = EdgeMark.REVERSIBLE

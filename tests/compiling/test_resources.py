@@ -51,7 +51,7 @@ def test_a_small_table_needs_few_addresses():
     assert run.stdout == "30\n", run.stderr
 
 
-@pytest.mark.parametrize("limits", [{}, {"max_size": 1}, {"seconds": 1e-9}, {"max_tests": 50}])
+@pytest.mark.parametrize("limits", [{}, {"max_size": 0}, {"seconds": 1e-9}, {"max_tests": 50}])
 def test_a_run_frees_its_tables_on_return(monkeypatch, limits):
     values = np.random.default_rng(0).normal(size=(300, 8)).cumsum(axis=1)
     values += values[:, :1]

@@ -15,10 +15,10 @@ from pit_ref.graphs.generators import plain
 from pit_ref.harness import census, checkpoint, knowledge_sweeps, profiles
 from pit_ref.harness.batches import Listed, facts_of
 from pit_ref.harness.gate import Gate
+from pit_ref.harness.jobs import tally_elsewhere
 from pit_ref.harness.paper import select
 from pit_ref.harness.problem import Problem
 from pit_ref.harness.runs import FACTS, Setup
-from pit_ref.harness.tasks import tally_elsewhere
 
 IDS = ["theorem-1/pit/soundness", "proposition-1/bpit"]
 

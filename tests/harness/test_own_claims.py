@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import pit_ref
 from pit_ref import InputError, claim, evidence, verify
-from pit_ref.harness import tasks
+from pit_ref.harness import jobs
 
 swept = {"evidence": [evidence.every_dag], "examples": pit_ref.strategies.dags(max_nodes=2)}
 pytestmark = pytest.mark.usefixtures("quick")
@@ -102,7 +102,7 @@ def test_a_narrower_bound_is_stated(monkeypatch):
 
 
 def test_a_predicate_that_never_returns_on_large_dags_is_cut_off(monkeypatch):
-    monkeypatch.setattr(tasks, "OTHER_SECONDS", 0.1)
+    monkeypatch.setattr(jobs, "OTHER_SECONDS", 0.1)
 
     @claim
     def exponential(case):

@@ -71,11 +71,11 @@ def copula_search(
     scores = _scores(table, order)
     rows, max_parents = scores.shape[1], n if max_size is None else max_size
     names = [table.names[v] for v in order]
-    knowledge = knowledge or Knowledge()
+    knowledge, remarks = (knowledge or Knowledge()).apart_from(table.unused)
     climb = Climb(names, scores @ scores.T, rows, shortlist or n, max_parents, knowledge.on(names))
     cut_short = _climb(climb, seconds)
 
-    notes = [*([_CUT_SHORT[cut_short]] if cut_short else []), *table.notes]
+    notes = [*([_CUT_SHORT[cut_short]] if cut_short else []), *table.notes, *remarks]
     if rows < table.n_rows:
         notes.append(
             "Values are missing, and scores must share their rows, so the search used the "

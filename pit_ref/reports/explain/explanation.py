@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import networkx as nx
 
 from pit_ref.algorithms.rules import Algorithm
+from pit_ref.graphs.comparison import cpdag_of
 from pit_ref.graphs.knowledge import Knowledge
 from pit_ref.reports.explain import overview
 from pit_ref.reports.explain.pair import pair_section
@@ -70,4 +71,4 @@ class Explanation:
         for result in (replay.result for replay in self.replays if replay.finished):
             cost = f": {counted(result.n_tests, 'test')}, {result.n_distinct_tests:,} distinct"
             learned[result.algorithm + (cost if all_correct else "")] = result.to_networkx()
-        return difference_picture(self.dag, learned, self.pair)
+        return difference_picture(self.dag, learned, self.pair, cpdag_of(self.dag, self.knowledge))

@@ -1,6 +1,6 @@
 """What the reports of one run have to tell."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -41,7 +41,6 @@ class Findings(NamedTuple):
     table: Table | Correlations
     truth: "Truth | None" = None
     knowledge: Knowledge | None = None
-    remarks: Sequence[str] = ()  # Notes besides those of the result
 
     def edges(self) -> Iterator[ReportedEdge]:
         result = self.result
@@ -61,15 +60,13 @@ class Findings(NamedTuple):
         arrows = self.result.directed_edges + chosen
         listed = some([joined(a, b, directed=True) for a, b in chosen], 60)
         note = f"This is one DAG of several. The data do not give the direction of {listed}."
-        return self._replace(
-            result=replace(self.result, directed_edges=arrows, undirected_edges=[]),
-            truth=None,
-            remarks=[*self.remarks, *[note] * bool(chosen)],
-        )
+        notes = [*self.result.notes, *[note] * bool(chosen)]
+        result = replace(self.result, directed_edges=arrows, undirected_edges=[], notes=notes)
+        return self._replace(result=result, truth=None)
 
     def in_order(self, names: frozenset[Any]) -> list[Any]:
         return sorted(names, key=self.table.names.index)
 
     @property
     def notes(self) -> list[str]:
-        return [*self.result.notes, *self.remarks, *(self.truth.notes if self.truth else [])]
+        return [*self.result.notes, *(self.truth.notes if self.truth else [])]

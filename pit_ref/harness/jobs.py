@@ -27,7 +27,7 @@ SWEEP_SECONDS, OTHER_SECONDS, SHRINK_SECONDS = 10, 1.5, 5
 RELABELLINGS, FEW_NODES = 30, 12  # A larger DAG is tried in a tenth as many orders.
 
 
-class Tasks:
+class Jobs:
     """Claims and sources are named by their positions, since a worker already has them."""
 
     def __init__(self, claims: Sequence[Claim], profile: Profile) -> None:
@@ -97,13 +97,13 @@ def tally_elsewhere(
     selectors: tuple[str, ...], profile: Profile, code: str, shard: Shard
 ) -> list[Tally]:
     """On a Dask worker, which loads the claims for itself."""
-    tasks = _tasks(selectors, profile._replace(forests=()))  # type: ignore[arg-type]
-    served = tasks.sources[evidence.every_dag]
-    if code != code_of([tasks.claims[i] for i in served]):
+    jobs = _jobs(selectors, profile._replace(forests=()))  # type: ignore[arg-type]
+    served = jobs.sources[evidence.every_dag]
+    if code != code_of([jobs.claims[i] for i in served]):
         raise InputError("a Dask worker runs other code; install the same on every machine")
-    return tasks.tally(list(tasks.sources).index(evidence.every_dag), shard, served)
+    return jobs.tally(list(jobs.sources).index(evidence.every_dag), shard, served)
 
 
 @cache
-def _tasks(selectors: tuple[str, ...], profile: Profile) -> Tasks:
-    return Tasks(select(selectors), profile)
+def _jobs(selectors: tuple[str, ...], profile: Profile) -> Jobs:
+    return Jobs(select(selectors), profile)

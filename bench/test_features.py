@@ -65,7 +65,7 @@ CASES = {
     "pit verify, printed BPIT from nothing": pit("verify theorem-1/bpit-printed --fresh --seed 5"),
     "pit explain, the witness": pit("explain theorem-1/bpit-printed"),
     "pit explain, hailfinder": pit("explain hailfinder -a pit -a bpit"),
-    "pit check pgmpy": pit("check pgmpy"),
+    "pit check pgmpy": pit("check pgmpy --first-fault"),
     "pit bench": pit("bench"),
     **{
         f"oracle, {n}": api(f"learn(pit_ref.Oracle(load_network('{n}').dag))")

@@ -48,8 +48,8 @@ def verify(
     seconds: stop after this long. Time left over goes to the random search.
     deep, exhaustive: as for `pit verify`.
 
-    >>> report = verify("proposition-1/bpit/distinct", exhaustive=4)  # doctest: +SKIP
-    >>> report.verdict, list(report.counterexample.edges)  # doctest: +SKIP
+    >>> report = verify("proposition-1/bpit/distinct", exhaustive=4)
+    >>> report.verdict, list(report.counterexample.edges)
     (<Verdict.REFUTED: 'refuted'>, [(0, 3), (1, 0), (2, 1)])
     """
     claims = select([subject]) if isinstance(subject, str) else as_claims(subject)
@@ -199,9 +199,7 @@ class Gate:
         """Shrink the smallest counterexamples, and keep one only if `learn` bears it out."""
         calls = []
         for i, (report, found) in enumerate(zip(self.reports, self._found, strict=True)):
-            found.sort(
-                key=lambda example: (size_of(example), str(example))
-            )  # In no order of arrival
+            found.sort(key=lambda each: (size_of(each), str(each)))  # Not by order of arrival
             if found:
                 self._confirm(report, found[0])
             if self._could_be_smaller(report):

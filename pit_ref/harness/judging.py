@@ -31,9 +31,7 @@ class Tally(NamedTuple):
     """Of rows. One that stands for a class is met, or fails, if any of its DAGs does."""
 
     tried: int = 0
-    met: int = (
-        0  # Known to meet the hypothesis. Where the predicate holds anyway, it may not be asked.
-    )
+    met: int = 0  # Known to meet the hypothesis, which may go unasked where the predicate holds
     failed: int = 0
     skipped: int = 0  # Not tried, as too costly
     first: Any = None  # The first counterexample
@@ -66,7 +64,7 @@ class Judge:
                     met[row], holds[row] = self._one_by_one(batch, row, first)
         except OutOfTime:
             pass
-        except _Raised as raised:
+        except (_Raised, FaultyAlgorithm) as raised:
             error = str(raised)
         failing = np.flatnonzero((met == YES) & (holds == NO))
         tried = int(np.count_nonzero((met == NO) | (holds == YES))) + len(failing)
@@ -161,8 +159,8 @@ class Judge:
         case = Case(batch, row, self._informed)
         try:
             answer = int(function(case) is True)
-        except FaultyAlgorithm as error:
-            raise _Raised(str(error)) from None
+        except FaultyAlgorithm:
+            raise
         except (Undecided, Exception):  # Outside its hypothesis, a predicate may well raise.
             answer = OPEN
         more = tuple([column for column in case._reads if column not in columns])
@@ -179,13 +177,19 @@ class Judge:
             raise OutOfTime
         last = time.process_time()
 
-        def tick(*_: Any) -> None:
+        def is_overdrawn() -> bool:
+            """After charging the time since the last call, if that was the predicate's."""
             nonlocal last
             before, last = last, time.process_time()
-            if self.seconds is not None and not (batch.measuring or is_compiling()):
-                self.seconds -= min(last - before, 2 * TICK)  # A longer gap was compiled code.
-                if self.seconds <= 0 and _:
-                    raise OutOfTime
+            if self.seconds is None or batch.measuring or is_compiling():
+                return False
+            self.seconds -= min(last - before, 2 * TICK)  # A longer gap was compiled code.
+            return self.seconds <= 0
+
+        def tick(_: int, frame: Any) -> None:
+            # In Hypothesis's hook on the garbage collector, an exception would only be printed.
+            if is_overdrawn() and frame.f_code.co_name != "gc_callback":
+                raise OutOfTime
 
         previous = signal.signal(signal.SIGVTALRM, tick)
         signal.setitimer(signal.ITIMER_VIRTUAL, TICK, TICK)
@@ -194,7 +198,7 @@ class Judge:
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
             signal.signal(signal.SIGVTALRM, previous)
-            tick()
+            is_overdrawn()
 
 
 class _Raised(BaseException):

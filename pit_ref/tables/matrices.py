@@ -145,9 +145,7 @@ def _standardised(names: list[Hashable], matrix: np.ndarray) -> np.ndarray:
 
 def _require_possible(names: tuple[Hashable, ...], matrix: np.ndarray) -> None:
     _refuse_any(names, np.isnan(matrix), "no value")
-    slack = ROUNDING * math.sqrt(
-        len(names)
-    )  # The most that rounding moves an eigenvalue, in practice
+    slack = ROUNDING * math.sqrt(len(names))  # The most that rounding moves an eigenvalue
     try:
         np.linalg.cholesky(matrix + slack * np.eye(len(names)))
     except np.linalg.LinAlgError:

@@ -24,14 +24,14 @@ OPTIMISED = [(f"opt-{name}-vs-{name}", f"opt-{name}", name) for name in ("bpit",
 on_runs = partial(
     claim, examples=dags(), evidence=[evidence.every_dag, evidence.random_dags, evidence.hard_dags]
 )
-tests = partial(on_runs, id="proposition-1/{label}")
+in_tests = partial(on_runs, id="proposition-1/{label}")
 questions = partial(on_runs, id="proposition-1/{label}/distinct")
 
 
-@tests(each=PIT, recorded="proved", theorem="pit_tests_no_more_than_pc")
-@tests(each=STABLE_PIT, recorded="proved", theorem="stable_pit_tests_no_more_than_stable_pc")
-@tests(each=BPITS, recorded="refuted", theorem="bpit_can_test_more_than_pc")
-@tests(each=OPTIMISED, recorded="refuted")
+@in_tests(each=PIT, recorded="proved", theorem="pit_tests_no_more_than_pc")
+@in_tests(each=STABLE_PIT, recorded="proved", theorem="stable_pit_tests_no_more_than_stable_pc")
+@in_tests(each=BPITS, recorded="refuted", theorem="bpit_can_test_more_than_pc")
+@in_tests(each=OPTIMISED, recorded="refuted")
 def no_more_tests(case, label, algorithm, base):
     """{algorithm} needs no more tests than {base}."""
     return case.run(algorithm).n_tests <= case.run(base).n_tests

@@ -52,7 +52,8 @@ function measure(page) {
       ...nodes.flatMap(node => overflows(node.querySelector("path"), all("text", node))),
       ...all("svg").flatMap(svg => overflows(svg, all("text", svg))),
     ],
-    deadLinks: all("a").map(a => a.hash.slice(1)).filter(id => !page.getElementById(id)),
+    deadLinks: all("a").map(a => decodeURIComponent(a.hash.slice(1)))
+      .filter(id => !page.getElementById(id)),
     scrollsSideways: page.documentElement.scrollWidth > page.documentElement.clientWidth,
   });
 }

@@ -16,8 +16,9 @@ from bench.models import MODELS
 from bench.simulated import gaussian_sample, random_network, with_categories
 from pit_ref.experiments.networks import load_network
 from pit_ref.independence.data import DataTest
+from pit_ref.independence.general.least_squares import regress
 from pit_ref.independence.general.residuals import CheckRequest, compare_residuals
-from pit_ref.independence.general.terms import INDICES
+from pit_ref.independence.general.terms import INDICES, plan_terms
 
 SKELETONS = [name for name, model in MODELS.items() if not model.causes]
 
@@ -95,6 +96,24 @@ def test_the_check_on_categories_is_a_robust_test_within_their_strata(pair, curv
     statistic = sums @ np.linalg.solve(products.T @ products, sums) * (1 - 6 / len(products))
     assert (found.statistic, found.df) == pytest.approx((statistic, len(sums)), rel=1e-3)
     assert found.p_curved == pytest.approx(stats.chi2.sf(found.statistic, found.df))
+
+
+@pytest.mark.parametrize("step", [1, 2])
+@pytest.mark.parametrize("conditions", [1, 2, 3, 4])
+def test_the_regression_of_the_check_is_least_squares(conditions, step):
+    """Its loops take terms in threes and fours, and rows in runs. These sizes leave every rest."""
+    frame = pd.DataFrame(np.random.default_rng(7).exponential(size=(1200, 7)).cumsum(axis=1))
+    checked = DataTest(frame, "general").family.tester()
+    variables, space, rows = checked.variables, checked.regression, np.arange(0, 1200, step)
+    space.rows[: len(rows)], space.roots[: len(rows)] = rows, 1
+    columns = np.arange(conditions + 2)
+    plan = plan_terms(variables, space.terms, columns, len(rows), 0.0, 1)
+    regress(variables, space, columns, plan, len(rows))
+
+    *given, x, y = variables.values[columns][:, rows].astype(float)
+    design, ends = np.column_stack([np.ones(len(rows)), *given]), np.column_stack([x, y])
+    expected = ends - design @ np.linalg.lstsq(design, ends)[0]
+    np.testing.assert_allclose(space.residuals[:2, : len(rows)].T, expected, atol=1e-3)
 
 
 @pytest.mark.parametrize("extra", ["sex", "income", "rating"])

@@ -14,6 +14,7 @@ from pit_ref.independence.general.terms import (
     Plan,
     Variables,
     fill,
+    gather,
     new_terms,
     squash,
 )
@@ -21,6 +22,8 @@ from pit_ref.memory import reserve
 
 RIDGE = 1e-6  # Outweighs the rounding of single precision, so that terms may be collinear.
 MAX_ENDS, MAX_BINS = 64, 4096  # Terms of X and Y together; bins of one condition
+
+Three = tuple[np.float32, np.float32, np.float32]
 
 
 class LeastSquares(NamedTuple):
@@ -37,7 +40,7 @@ class LeastSquares(NamedTuple):
 
 
 def new_least_squares(variables: Variables) -> LeastSquares:
-    rows, room = variables.values.shape[1], MAX_TERMS + 4  # `add_products` reads 4 lines at once.
+    rows, room = variables.values.shape[1], MAX_TERMS + 4  # `add_products` overshoots a little.
     ends = min(2 * max(WAVE_DEGREE, int(variables.levels.max())), MAX_ENDS)
     return LeastSquares(
         new_terms(rows),
@@ -103,8 +106,10 @@ def level_out(space: LeastSquares, scores: np.ndarray, count: int, lines: int, r
     That takes out the steps and the quick waves that polynomials miss.
     """
     bins, roots, weights, sums = space.bins, space.roots, space.bin_sums[0], space.bin_sums[1]
+    gathered = space.terms.indices[0]  # Free, once the regression is done
+    gather(scores, space.rows[:rows], gathered)
     for i in range(rows):
-        bins[i] = np.int32((squash(scores[space.rows[i]]) + np.float32(1)) * np.float32(count / 2))
+        bins[i] = np.int32((squash(gathered[i]) + np.float32(1)) * np.float32(count / 2))
     for b in range(count + 1):
         weights[b] = 0
     for i in range(rows):
@@ -127,7 +132,7 @@ def level_out(space: LeastSquares, scores: np.ndarray, count: int, lines: int, r
 @jitable
 def clear(matrix: np.ndarray, size: int) -> None:
     for i in range(size):
-        for j in range(i + 4):
+        for j in range(i + 1):
             matrix[i, j] = 0.0
 
 
@@ -147,20 +152,30 @@ def _trace(matrix: np.ndarray, start: int, stop: int) -> float:
 
 @vectorised
 def add_products(lines: np.ndarray, size: int, width: int, matrix: np.ndarray) -> None:
-    """Four sums at once share their loads. Some land above the diagonal, and are never read."""
-    for i in range(size):
-        for j in range(0, i + 1, 4):
-            line, a, b, c, d = lines[i], lines[j], lines[j + 1], lines[j + 2], lines[j + 3]
-            with_a = with_b = with_c = with_d = np.float32(0)
+    """Three lines by three at once, which share their loads. More would not fit in the registers.
+
+    Some sums land above the diagonal or beyond `size`, and are never read.
+    """
+    zero = np.float32(0)
+    for i in range(0, size, 3):
+        x, y, z = lines[i], lines[i + 1], lines[i + 2]
+        for j in range(0, i + 1, 3):
+            a, b, c = lines[j], lines[j + 1], lines[j + 2]
+            with_x = with_y = with_z = (zero, zero, zero)
             for row in range(width):
-                with_a += line[row] * a[row]
-                with_b += line[row] * b[row]
-                with_c += line[row] * c[row]
-                with_d += line[row] * d[row]
-            matrix[i, j] += with_a
-            matrix[i, j + 1] += with_b
-            matrix[i, j + 2] += with_c
-            matrix[i, j + 3] += with_d
+                others = a[row], b[row], c[row]
+                with_x = _add_multiples(with_x, x[row], others)
+                with_y = _add_multiples(with_y, y[row], others)
+                with_z = _add_multiples(with_z, z[row], others)
+            for k in range(3):
+                matrix[i, j + k] += with_x[k]
+                matrix[i + 1, j + k] += with_y[k]
+                matrix[i + 2, j + k] += with_z[k]
+
+
+@vectorised
+def _add_multiples(sums: Three, factor: np.float32, values: Three) -> Three:
+    return sums[0] + factor * values[0], sums[1] + factor * values[1], sums[2] + factor * values[2]
 
 
 @jitable
@@ -176,9 +191,17 @@ def _find_slopes(matrix: np.ndarray, known: int, size: int, slopes: np.ndarray) 
 
 @vectorised
 def _subtract_fit(lines: np.ndarray, i: int, slopes: np.ndarray, residuals: np.ndarray) -> None:
+    """Four terms at once while there are so many, since storing is what takes the time."""
     for row in range(len(residuals)):
         residuals[row] = lines[i, row]
-    for k in range(len(slopes)):
+    in_fours = len(slopes) // 4 * 4
+    for k in range(0, in_fours, 4):
+        a, b, c, d = lines[k], lines[k + 1], lines[k + 2], lines[k + 3]
+        of_a, of_b = np.float32(slopes[k]), np.float32(slopes[k + 1])
+        of_c, of_d = np.float32(slopes[k + 2]), np.float32(slopes[k + 3])
+        for row in range(len(residuals)):
+            residuals[row] -= of_a * a[row] + of_b * b[row] + of_c * c[row] + of_d * d[row]
+    for k in range(in_fours, len(slopes)):
         term, slope = lines[k], np.float32(slopes[k])
         for row in range(len(residuals)):
             residuals[row] -= slope * term[row]

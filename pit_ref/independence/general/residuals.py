@@ -141,16 +141,21 @@ def _list_rows(variables: Variables, space: LeastSquares, question: CheckRequest
     """Of every `step`-th row, those that have all the values and a weight. Returns how many."""
     count = len(range(0, variables.values.shape[1], step))
     for i in range(count):
-        space.roots[i] = 1
+        space.rows[i], space.roots[i] = i * step, 1
+    keeps_all = len(question.patterns) == 0
     for v in question.columns[len(INDICES) :]:
         if variables.gappy[v]:
+            keeps_all = False
             for i in range(count):
                 space.roots[i] *= not math.isnan(variables.values[v, i * step])
+    if keeps_all:
+        return count
     for pattern in question.patterns:
         for i in range(count):
             space.roots[i] *= variables.roots[pattern, i * step]
     kept = 0
     for i in range(count):
-        space.rows[kept], space.roots[kept] = i * step, space.roots[i]
-        kept += space.roots[i] > 0
+        root = space.roots[i]
+        space.rows[kept], space.roots[kept] = i * step, root
+        kept += root > 0
     return kept

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable
+from pit_ref.memory import reserve
 
 MAX_TERMS = 200
 BLOCK = 512  # Rows whose terms stay in the cache
@@ -56,7 +57,8 @@ class Plan(NamedTuple):
 def new_terms(rows: int) -> Expansion:
     room = MAX_TERMS + 4
     starts, parents, factor_of = np.zeros((3, room), np.int64)
-    factors, values = np.zeros((2, room, BLOCK), np.float32)
+    # Reserved memory starts on a page, so no vector straddles two cache lines.
+    factors, values = reserve(2 * room * BLOCK, np.float32).reshape(2, room, BLOCK)
     indices = np.zeros((len(INDICES), rows), np.float32)
     return Expansion(starts, parents, factor_of, np.zeros(room), factors, values, indices)
 
@@ -138,21 +140,34 @@ def fill(
     for i in range(len(columns)):
         v, first = columns[i], factors[starts[i]]
         source = indices[v] if v < 0 else variables.values[v]
-        for row in range(len(rows)):
-            first[row] = source[rows[row]]
+        gather(source, rows, first)
         for row in range(len(rows), width):
             first[row] = 0
         if _is_coded(variables, v):
             _indicate(factors[starts[i] : starts[i + 1]], width)
         else:
             _bend(factors[starts[i] : starts[i + 1]], values[0], width)
-    for row in range(width):
-        values[0, row] = roots[row] if row < len(rows) else 0
+    for row in range(len(rows)):
+        values[0, row] = roots[row]
+    for row in range(len(rows), width):
+        values[0, row] = 0
     for t in range(1, size):
         term, parent, factor = values[t], values[parents[t]], factors[factor_of[t]]
         for row in range(width):
             term[row] = parent[row] * factor[row]
     return width
+
+
+@jitable
+def gather(source: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
+    """Copy some rows, listed in ascending order. An unbroken run of them is copied far faster."""
+    run = source[rows[0] : rows[-1] + 1]
+    if len(run) == len(rows):
+        for i in range(len(rows)):
+            out[i] = run[i]
+    else:
+        for i in range(len(rows)):
+            out[i] = source[rows[i]]
 
 
 @jitable

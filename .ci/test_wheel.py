@@ -82,4 +82,5 @@ def test_learn(pit):
 def test_bench_asks_for_its_extra_and_then_runs(pit):
     finish(pit("bench", "asia"), 2)
     pit.install("[bench]")
-    assert "asia" in finish(pit("bench", "asia"))
+    finish(pit("bench", "asia"))
+    assert "asia" in (pit.home / "pit-bench/report.md").read_text(encoding="utf-8")

@@ -153,15 +153,17 @@ def test_an_edit_is_never_proved_and_its_fault_is_found_though_the_sweep_was_com
     )
     tests = [f"properties/test_theorem_1.py::theorem-1/{name}" for name in ("pc", "pit")]
     green = checkout.python("-m", "pytest", *tests)
-    assert (green.returncode, "2 holds; all as recorded" in green.stdout) == (0, True), green.stdout
-    assert "`make proofs` compares them again" in green.stdout
+    assert (green.returncode, "2 proved" in green.stdout) == (0, True), green.stdout
 
     checkout.edit("pit_ref/graphs/meek.py", " or rule_3(pdag, a, b)", "")
     checkout.edit(
         "pit_ref/algorithms/skeleton.py", "(search.graph) > m", "(search.graph) > m and m < 9"
     )
-    red = checkout.python("-m", "pytest", *tests, tests[0] + "/completeness")
+    parts = (f"{tests[0]}/{part}" for part in ("soundness", "completeness"))
+    red = checkout.python("-m", "pytest", *tests, *parts)
     assert red.returncode == 1
+    assert "Verdicts: 1 holds, 3 refuted" in red.stdout, "soundness is left, but is not proved"
+    assert "`make proofs` compares them again" in red.stdout
     assert red.stdout.count("(4 nodes); smallest") == 1
     assert "pc misses the arrow" in red.stdout
     assert "(11 nodes)" in red.stdout, "a pair that only 9 nodes separate"

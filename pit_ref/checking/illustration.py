@@ -5,7 +5,7 @@ from typing import Any
 import networkx as nx
 
 from pit_ref.graphs.comparison import flaws, links
-from pit_ref.pictures.marking import difference_picture
+from pit_ref.pictures.marking import difference_picture, plain_mark
 from pit_ref.pictures.marks import EdgeMark, NodeMark
 from pit_ref.pictures.panels import Panel, compose
 from pit_ref.pictures.picture import Picture
@@ -19,7 +19,7 @@ def illustrated(dag: nx.DiGraph, expected: Any, result: Any, is_only_answer: boo
         return difference_picture(dag, {"Result": result}, expected=expected)
 
     def panel(title: str, graph: nx.DiGraph, wrong: dict[Any, Any]) -> Panel:
-        edges = {link: EdgeMark.ARROW if link.directed else EdgeMark.LINE for link in links(graph)}
+        edges = {link: plain_mark(link) for link in links(graph)}
         edges |= {link: EdgeMark[flaw.name] for link, flaw in wrong.items()}
         return Panel(title, "", dict.fromkeys(dag, NodeMark.PLAIN), edges)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from pit_ref import markdown
 from pit_ref.checking.report import VERSION, Judged, Report
 from pit_ref.checking.tasks import TASKS
 from pit_ref.wording import counted, shown
@@ -35,10 +36,8 @@ class Survey(Judged):
         rows += [[shown(t), *(cells.get((t, task), "") for task in tasks)] for t in targets]
         if len(targets) == 1:  # A row for each task fits a terminal.
             rows = [["task", rows[1][0]], *map(list, zip(tasks, rows[1][1:], strict=True))]
-        rows = [[cell.replace("|", r"\|") for cell in row] for row in rows]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        rows.insert(1, ["-" * width for width in widths])
-        return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+        header, *body = ([cell.replace("|", r"\|") for cell in row] for row in rows)
+        return markdown.table(header, body, labels=len(header))
 
     def __repr__(self) -> str:
         return "\n\n\n".join([*map(repr, self.reports), self.table()])

@@ -20,6 +20,10 @@ class Account(NamedTuple):
     difference: str
     runs: tuple[Setup, ...]  # Those that the predicate read
 
+    @property
+    def algorithm_names(self) -> list[str]:
+        return [*dict.fromkeys(run.algorithm.name for run in self.runs)]
+
 
 def account_of(claim: Claim, example: Any) -> Account | None:
     """None unless the example meets the hypothesis and fails the predicate."""

@@ -63,7 +63,7 @@ def save(report: Verification, folder: Path) -> None:
             return
         path = path.with_suffix(".smaller.json") if kept else path
         folder.mkdir(parents=True, exist_ok=True)
-        names = [*dict.fromkeys(run.algorithm.name for run in report.witness.runs)]
+        names = report.witness.algorithm_names
         witness.write_witness(path, claim.id, example, report.witness.difference, names)
         report.saved_to = path
     except (OSError, InputError) as error:

@@ -113,9 +113,7 @@ class Verification:
             "theorem": claim.theorem and f"PitRef.{claim.theorem}",
             "counterexample": witness and account.to_json(witness.example),
             "difference": witness and witness.difference,
-            "algorithms": [*dict.fromkeys(run.algorithm.name for run in witness.runs)]
-            if witness
-            else [],
+            "algorithms": witness.algorithm_names if witness else [],
             "smallest": self.smallest,
             "swept_to": self.swept_to,
             "alarm": self.alarm,

@@ -25,7 +25,7 @@ ODD_CURVE_FROM = 8  # With fewer values, a third smooth feature would fit any co
 
 
 def read_order(table: Table, declared: Collection[Hashable]) -> Table:
-    """Give each such column the type that fits it. Those `declared` continuous stay so."""
+    """Give each such column the type that fits it. One whose type was `declared` keeps it."""
     found = {v: _coded(table, v) for v, name in enumerate(table.names) if name not in declared}
     coded = {v: column for v, column in found.items() if column is not None}
     if not coded:

@@ -31,7 +31,7 @@ def graph_picture(
     """
     listed = {EdgeMark.KNOWN: known, EdgeMark.CONFLICT: conflicts, EdgeMark.UNTESTED: untested}
     special = {frozenset(pair): mark for mark, pairs in listed.items() for pair in pairs}
-    edges = {link: special.get(frozenset(link[:2]), _plain(link)) for link in links(graph)}
+    edges = {link: special.get(frozenset(link[:2]), plain_mark(link)) for link in links(graph)}
     note = _size(len(graph), len(edges)) + ("; cut short" if cut_short else "")
     return compose([Panel(shown(title), note, dict.fromkeys(graph, NodeMark.PLAIN), edges)])
 
@@ -49,7 +49,7 @@ def difference_picture(
     >>> "1 lost edge" in difference_picture(nx.DiGraph(["AB"]), {"Mine": nx.DiGraph()}).svg()
     True
     """
-    edges = {link: _plain(link) for link in links(truth)}
+    edges = {link: plain_mark(link) for link in links(truth)}
     require_drawable(len(truth), len(edges))
     nodes = dict.fromkeys(truth, NodeMark.PLAIN) | dict.fromkeys(noted, NodeMark.NOTED)
     expected = identifiable(truth) if expected is None else expected
@@ -68,11 +68,11 @@ def _learned_panel(
     wrong_nodes |= {name: NodeMark.FALSE for name in learned if name not in expected}
     faults = Counter([*wrong_edges.values(), *wrong_nodes.values()])
     note = ", ".join(counted(count, mark.value) for mark, count in faults.items()) or "correct"
-    edges = {link: _plain(link) for link in links(learned)}
+    edges = {link: plain_mark(link) for link in links(learned)}
     return Panel(shown(title), note, nodes | wrong_nodes, edges | wrong_edges)
 
 
-def _plain(link: Link) -> EdgeMark:
+def plain_mark(link: Link) -> EdgeMark:
     return EdgeMark.ARROW if link.directed else EdgeMark.LINE
 
 

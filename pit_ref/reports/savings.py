@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pit_ref.comparing.document import Document
 from pit_ref.comparing.scorecard import ratio
-from pit_ref.reports.bench.markdown import figure, table
+from pit_ref.markdown import figure, table
 from pit_ref.wording import counted, shown
 
 _UNITS = {"distinct": "distinct questions", "calls": "calls"}

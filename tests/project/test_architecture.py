@@ -14,7 +14,7 @@ PACKAGE = Path(__file__).parents[2] / "pit_ref"
 # A part may import itself and the parts of earlier layers.
 LAYERS = [
     {"errors", "wording", "memory"},
-    {"files", "decoding", "cluster", "compiling", "loading"},
+    {"files", "decoding", "cluster", "compiling", "loading", "markdown"},
     {"sets"},
     {"graphs", "tables"},
     {"algorithms", "independence", "pictures", "strategies"},

@@ -8,7 +8,7 @@ from scipy.stats import gmean
 
 from pit_ref.experiments.aggregates import cells_of, paper_runs
 from pit_ref.experiments.cells import FINISHED, TIME_LIMIT
-from pit_ref.reports.bench.markdown import figure, literal, table
+from pit_ref.markdown import figure, literal, table
 
 LEGEND = (
     "A cell gives the mean over its samples, ± their standard deviation, then the paper's figure "

@@ -4,7 +4,7 @@ import pandas as pd
 
 from pit_ref.experiments.aggregates import paper_runs
 from pit_ref.experiments.contests import EMPIRICAL_CLAIMS, Contest, contest
-from pit_ref.reports.bench.markdown import figure, literal, table
+from pit_ref.markdown import figure, literal, table
 
 _CONTEST = ["Better / equal / worse", "Ratio", "Wilcoxon p"]
 _MEASURES = {"seconds": "time", "tests": "tests", "shd_percent": "SHD"}

@@ -1,5 +1,5 @@
-"""A greedy search for Gaussian copula networks, screened by ideal parents."""
+"""The search over node orders, and the scores that it climbs."""
 
-COPULA_SEARCH = "copula-search"
+SCORE_SEARCH, COPULA_SEARCH = SEARCHES = "score-search", "copula-search"
 
-SHORTLIST = 3  # How many of its candidate parents a variable fits exactly, by default
+SHORTLIST = 3  # How many of its ideal parents a variable fits exactly, by default

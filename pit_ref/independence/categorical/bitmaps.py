@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable
-from pit_ref.independence.categorical.statistics import NO_SUMS, Statistic, Sums, add, weigh
+from pit_ref.independence.categorical.statistics import NO_SUMS, Statistic, Sums, add
 from pit_ref.sets.narrow import popcount
 
 MAX_CELLS = 768  # Beyond this, a pass over the rows is faster.
@@ -67,7 +67,7 @@ def count_by_bitmaps(
         elif rows:
             _fill_table(bitmaps, depth, rows, x, levels[x], y, levels[y])
             totals = bitmaps.x_totals[: levels[x]], bitmaps.y_totals[: levels[y]]
-            sums = add(sums, weigh(statistic, bitmaps.cells, totals[0], totals[1], rows))
+            sums = add(sums, statistic.weigh(bitmaps.cells, totals[0], totals[1], rows))
         while depth and digits[depth - 1] == levels[given[depth - 1]]:
             depth -= 1
         if depth == 0:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable
-from pit_ref.independence.categorical.statistics import NO_SUMS, Statistic, Sums, add, weigh
+from pit_ref.independence.categorical.statistics import NO_SUMS, Statistic, Sums, add
 
 CELLS_PER_ROW = 8  # With more, scanning the empty cells costs more than sorting the rows.
 MAX_CELLS = 1 << 22
@@ -53,7 +53,7 @@ def count_densely(
         rows = _total(stratum)
         if rows:
             _find_margins(stratum, x_totals, y_totals)
-            sums = add(sums, weigh(statistic, stratum, x_totals, y_totals, rows))
+            sums = add(sums, statistic.weigh(stratum, x_totals, y_totals, rows))
             stratum[:] = 0
     cells[-1] = 0
     return sums

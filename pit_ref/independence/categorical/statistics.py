@@ -56,25 +56,23 @@ class Statistic(NamedTuple):
         log_ratio = lookup[np.uint64(count)] - of_y + (lookup[total] - of_x)
         return 2 * count * log_ratio * (excess != 0)
 
-
-@inlined
-def weigh(
-    statistic: Statistic, cells: np.ndarray, x_totals: np.ndarray, y_totals: np.ndarray, total: int
-) -> Sums:
-    """One stratum, whose `cells` are listed row by row."""
-    width = len(y_totals)
-    (x_kinds, x_most), (y_kinds, y_most) = _margin(x_totals), _margin(y_totals)
-    df = (x_kinds - 1) * (y_kinds - 1)
-    value = 0.0
-    if df > 0:
-        for i in range(len(x_totals)):
-            x_total = x_totals[i]
-            if x_total > 0:
-                for j in range(width):
-                    count = cells[np.uint64(i * width + j)]
-                    value += statistic.cell_term(count, x_total, y_totals[j], total)
-        value *= 1 - statistic.correction / total
-    return Sums(value, df, total, total - x_most, total - y_most)
+    def weigh(
+        self, cells: np.ndarray, x_totals: np.ndarray, y_totals: np.ndarray, total: int
+    ) -> Sums:
+        """One stratum, whose `cells` are listed row by row."""
+        width = len(y_totals)
+        (x_kinds, x_most), (y_kinds, y_most) = _margin(x_totals), _margin(y_totals)
+        df = (x_kinds - 1) * (y_kinds - 1)
+        value = 0.0
+        if df > 0:
+            for i in range(len(x_totals)):
+                x_total = x_totals[i]
+                if x_total > 0:
+                    for j in range(width):
+                        count = cells[np.uint64(i * width + j)]
+                        value += self.cell_term(count, x_total, y_totals[j], total)
+            value *= 1 - self.correction / total
+        return Sums(value, df, total, total - x_most, total - y_most)
 
 
 @inlined

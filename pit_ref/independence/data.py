@@ -1,6 +1,7 @@
 """Answers from a table of data, by a statistical test."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from inspect import signature
 from numbers import Real
@@ -38,6 +39,7 @@ from pit_ref.independence.source import Source
 from pit_ref.sets import NodeSet, members
 from pit_ref.sets.wide import empty_sets, from_sets, to_sets
 from pit_ref.tables.assembly import as_table
+from pit_ref.tables.sampling import rows_of
 from pit_ref.wording import counted, some
 
 FAMILIES = {family.name: family for family in (ChiSquare, GSquare, FisherZ, Copula, Mixed, General)}
@@ -87,10 +89,23 @@ class DataTest(Source):
             self.family = FAMILIES[test](table)
             self.test, self.tolerance = test, self.family.tolerance
         if self.family.columns is not self.family.table.columns:  # Ranks may show more copies.
-            again = find_originals(table.names, self.family.columns, self.family.table.levels)
-            self.originals = np.where(self.originals == CONSTANT, CONSTANT, again[self.originals])
+            self._find_more_copies()
         self.alpha = self.family.alpha if alpha is None else float(alpha)
         self.max_sets, self.always_answers = self.family.max_sets, self.family.always_answers
+
+    def on_rows(self, rows: np.ndarray) -> "DataTest":
+        """This test on some of the rows, with the types, test and alpha that all of them gave."""
+        part, table = copy(self), rows_of(self.family.table, rows)
+        for cached in ("_own", "_insistent"):
+            vars(part).pop(cached, None)
+        part.table, part.family = table, FAMILIES[self.test](table)
+        part._find_more_copies()
+        return part
+
+    def _find_more_copies(self) -> None:
+        """And constants, among the columns as the family tests them."""
+        again = find_originals(self.nodes, self.family.columns, self.family.table.levels)
+        self.originals = np.where(self.originals == CONSTANT, CONSTANT, again[self.originals])
 
     def _choose(self) -> None:
         """The test "auto", which also reads 0/1 columns, scales and sums for what they are."""
@@ -194,7 +209,7 @@ def _notes(settings: dict[str, Any], asked: int, rule: str) -> Iterator[str]:
     if settings["constant"]:
         yield f"Constant, so left without edges: {some(settings['constant'])}."
     if settings["copies"]:
-        copies = some([f"{copy} is a copy of {original}" for copy, original in settings["copies"]])
+        copies = some([f"{name} is a copy of {original}" for name, original in settings["copies"]])
         yield f"{copies}. A copy is joined only to its original, whose edges may belong to either."
     for group in settings["indicators"]:
         yield (

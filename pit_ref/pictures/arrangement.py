@@ -45,8 +45,10 @@ def require_drawable(n_nodes: int, n_edges: int = 0) -> None:
             raise InputError(f"too large to draw: {count:,} {things}, and the limit is {limit:,}")
 
 
-def arrange(names: Sequence[Hashable], links: Sequence[Link]) -> Arrangement:
+def arrange(names: Sequence[Hashable], links: Sequence[Link], stretch: float = 1) -> Arrangement:
     """In layers, from the top left at (0, 0). Of arrows in a cycle, the last one points up.
+
+    `stretch` lengthens the edges.
 
     >>> centres = arrange("AB", [Link("B", "A", True)]).centres
     >>> bool(centres["B"][1] > centres["A"][1])
@@ -60,16 +62,22 @@ def arrange(names: Sequence[Hashable], links: Sequence[Link]) -> Arrangement:
     skips = sum(layer[b] - layer[a] - 1 for a, b in dag.edges)
     dag.add_edges_from((a, b) for a, b, _ in numbered if a == b)  # Loops, which have no layers
     components = sorted(nx.weakly_connected_components(dag), key=len, reverse=True)
-    return _packed([_component(dag, sorted(nodes), names, layer, skips) for nodes in components])
+    parts = [_component(dag, sorted(nodes), names, layer, skips, stretch) for nodes in components]
+    return _packed(parts)
 
 
 def _component(
-    dag: nx.DiGraph, nodes: list[int], names: Sequence[Hashable], layer: dict[int, int], skips: int
+    dag: nx.DiGraph,
+    nodes: list[int],
+    names: Sequence[Hashable],
+    layer: dict[int, int],
+    skips: int,
+    stretch: float,
 ) -> Arrangement:
     edges, layered = list(dag.edges(nodes)), skips <= MOST_SKIPS_IN_LAYERS
     # Wide layers stand further apart, or the edges between them would lie flat.
     widest = max(Counter(layer[b] for _, b in edges).values(), default=0)
-    gap = np.clip(widest * GAP_PER_EDGE, LEAST_GAP, MOST_GAP)
+    gap = stretch * np.clip(widest * GAP_PER_EDGE, LEAST_GAP, MOST_GAP)
     graph = new_graph(nodesep=0.3, ranksep=gap / INCH)
     for v in nodes:
         ports = max(dag.in_degree[v], dag.out_degree[v], 3) if layered else 3
@@ -78,7 +86,7 @@ def _component(
     if layered:
         graph.layout("dot", "-Gnslimit=1 -Gmclimit=0.2" if skips > MOST_SKIPS_TO_POLISH else "")
     else:
-        spring = 1 + len(edges) / len(nodes) / 2  # In inches: a dense graph needs long ones.
+        spring = stretch * (1 + len(edges) / len(nodes) / 2)  # In inches, and longer if dense
         graph.layout("neato", f"-Elen={spring} -Goverlap=vpsc -Gsep=+20 -Gmaxiter=100")
 
     corner, far_corner = _points(graph.graph_attr["bb"])

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 
 import networkx as nx
 
 from pit_ref.graphs.comparison import Link, flaws, identifiable, links
+from pit_ref.graphs.support import Support
 from pit_ref.pictures.arrangement import require_drawable
 from pit_ref.pictures.marks import EdgeMark, NodeMark
 from pit_ref.pictures.panels import Panel, compose
@@ -23,6 +25,7 @@ def graph_picture(
     known: Pairs = (),
     conflicts: Pairs = (),
     untested: Pairs = (),
+    support: Support | None = None,
 ) -> Picture:
     """One graph. An edge that is in several of the lists takes the mark of the last.
 
@@ -33,7 +36,7 @@ def graph_picture(
     special = {frozenset(pair): mark for mark, pairs in listed.items() for pair in pairs}
     edges = {link: special.get(frozenset(link[:2]), plain_mark(link)) for link in links(graph)}
     note = _size(len(graph), len(edges)) + ("; cut short" if cut_short else "")
-    return compose([Panel(shown(title), note, dict.fromkeys(graph, NodeMark.PLAIN), edges)])
+    return compose([_with_support(Panel(shown(title), note, node_marks(graph), edges), support)])
 
 
 def difference_picture(
@@ -41,6 +44,7 @@ def difference_picture(
     learned: Mapping[str, nx.DiGraph],
     noted: Iterable[Hashable] = (),
     expected: nx.DiGraph | None = None,
+    support: Support | None = None,
 ) -> Picture:
     """The truth, then each learned graph under its title. The `noted` nodes stand out in all.
 
@@ -51,12 +55,13 @@ def difference_picture(
     """
     edges = {link: plain_mark(link) for link in links(truth)}
     require_drawable(len(truth), len(edges))
-    nodes = dict.fromkeys(truth, NodeMark.PLAIN) | dict.fromkeys(noted, NodeMark.NOTED)
+    nodes = node_marks(truth) | dict.fromkeys(noted, NodeMark.NOTED)
     expected = identifiable(truth) if expected is None else expected
     for link in edges:
         if learned and link.directed and expected.has_edge(link.b, link.a):
             edges[link] = EdgeMark.REVERSIBLE
     others = [_learned_panel(title, expected, graph, nodes) for title, graph in learned.items()]
+    others = [_with_support(panel, support) for panel in others]
     return compose([Panel("Truth", _size(len(truth), len(edges)), nodes, edges), *others])
 
 
@@ -70,6 +75,27 @@ def _learned_panel(
     note = ", ".join(counted(count, mark.value) for mark, count in faults.items()) or "correct"
     edges = {link: plain_mark(link) for link in links(learned)}
     return Panel(shown(title), note, nodes | wrong_nodes, edges | wrong_edges)
+
+
+def _with_support(panel: Panel, support: Support | None) -> Panel:
+    """With the likely edges that it lacks, and a label on each edge."""
+    if support is None:
+        return panel
+    missed = support.missed_by(link[:2] for link in panel.edges)
+    edges = panel.edges | {Link(a, b, False): EdgeMark.MISSED for a, b in missed}
+    labels = {link: f"{100 * support[link.a, link.b]:.0f}" for link in edges}
+    for link, mark in edges.items():
+        if mark not in (EdgeMark.MISSED, EdgeMark.LOST):
+            labels[link] += (
+                f"/{100 * support.marks(link.a, link.b).get('->' if link.directed else '--', 0):.0f}"
+            )
+    return replace(panel, edges=edges, labels=labels)
+
+
+def node_marks(graph: nx.DiGraph) -> dict[Hashable, NodeMark]:
+    """A hidden node has the attribute `hidden=True`."""
+    hidden = graph.nodes(data="hidden")
+    return {name: NodeMark.HIDDEN if is_hidden else NodeMark.PLAIN for name, is_hidden in hidden}
 
 
 def plain_mark(link: Link) -> EdgeMark:

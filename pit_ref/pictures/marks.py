@@ -24,6 +24,7 @@ class EdgeMark(Enum):
     KNOWN = "directed by background knowledge"
     CONFLICT = "conflicting evidence on direction"
     UNTESTED = "could not be tested"
+    MISSED = "likely, but missed by the whole table"
     FALSE = "false edge"
     LOST = "lost edge"
     MISDIRECTED = "misdirected edge"
@@ -44,6 +45,7 @@ EDGE_STYLES = {
     EdgeMark.KNOWN: EdgeStyle(GREEN, 1.5, badge="K"),
     EdgeMark.CONFLICT: EdgeStyle(PURPLE, 1.5, "dashed"),
     EdgeMark.UNTESTED: EdgeStyle(INK, 2.5, "dotted", badge="?"),
+    EdgeMark.MISSED: EdgeStyle(FAINT, 1.3, "dotted"),
     EdgeMark.FALSE: EdgeStyle(RED, 3, badge="+"),
     EdgeMark.LOST: EdgeStyle(BLUE, 2, "dashed", badge="−"),
     EdgeMark.MISDIRECTED: EdgeStyle(PURPLE, 3, badge="!"),
@@ -53,6 +55,7 @@ EDGE_STYLES = {
 class NodeMark(Enum):
     PLAIN = "plain"
     NOTED = "noted"
+    HIDDEN = "hidden node"
     FALSE = "false node"
     LOST = "lost node"
 
@@ -60,6 +63,13 @@ class NodeMark(Enum):
 NODE_STYLES: dict[NodeMark, Attributes] = {
     NodeMark.PLAIN: {"color": FAINT, "penwidth": 1.1, "fillcolor": "#f1f4f8"},
     NodeMark.NOTED: {"color": INK, "penwidth": 2.2, "fillcolor": "#fff1c2"},
+    NodeMark.HIDDEN: {
+        "color": INK,
+        "penwidth": 1.5,
+        "fillcolor": PAPER,
+        "fontcolor": FAINT,
+        "style": "rounded,filled,dotted",
+    },
     NodeMark.FALSE: {"color": RED, "penwidth": 3.5, "fillcolor": PAPER},
     NodeMark.LOST: {
         "color": BLUE,
@@ -81,12 +91,16 @@ def edge(mark: EdgeMark) -> Attributes:
     return pen | {"arrowhead": style.arrowhead}
 
 
-def badge(mark: EdgeMark) -> Attributes:
-    """The small disc that sits on a marked edge."""
+def badge(mark: EdgeMark, label: str = "") -> Attributes:
+    """The small disc that sits on a marked edge. With a label, it is a strip."""
     style = EDGE_STYLES[mark]
+    paint = {"style": "filled", "fillcolor": PAPER, "color": style.colour}
+    if label:
+        strip = {"shape": "box", "width": 0, "height": 0, "margin": "0.03,0.01"}
+        words = text(f"{style.badge} {label}".strip(), 9, style.colour, bold=bool(style.badge))
+        return words | strip | paint | {"penwidth": 0.6}
     disc = {"shape": "circle", "fixedsize": "shape", "width": 16 / INCH, "height": 16 / INCH}
-    paint = {"style": "filled", "fillcolor": PAPER, "color": style.colour, "penwidth": 1.5}
-    return text(style.badge, 11, style.colour, bold=True) | disc | paint
+    return text(style.badge, 11, style.colour, bold=True) | disc | paint | {"penwidth": 1.5}
 
 
 def text(words: str, size: int, colour: str = INK, bold: bool = False) -> Attributes:

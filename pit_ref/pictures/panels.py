@@ -1,7 +1,7 @@
 """Marked graphs as one picture. All share one layout, so that only their differences show."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -17,6 +17,8 @@ PANEL_GAP, HEADING = 60, 54
 WIDEST_ROW = 2400  # Panels that would be wider side by side go one below another.
 SAMPLE, SPACE, LEGEND_LINE = 48, 8, 24
 BADGE_CLEARANCE = 16
+LABEL_SIZE, LABEL_STRETCH = (48, 15), 1.7  # Labels need the layers so much further apart.
+LABEL_SAMPLE, LABEL_MEANING = "90/60", "% of resamples with the edge / with it as drawn"
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,14 @@ class Panel:
     note: str
     nodes: dict[Hashable, NodeMark]
     edges: dict[Link, EdgeMark]
+    labels: dict[Link, str] = field(default_factory=dict)  # The support of each edge
 
 
 def compose(panels: Sequence[Panel]) -> Picture:
     """The panels, and a legend of the marks that they use. The first decides which way is down."""
     names = list({name: None for panel in panels for name in panel.nodes})
     links = [link for panel in panels for link in sorted(panel.edges, key=lambda e: not e.directed)]
-    shared = arrange(names, links)
+    shared = arrange(names, links, LABEL_STRETCH if any(p.labels for p in panels) else 1)
     headings = [
         (marks.text(panel.title, 15, bold=True), marks.text(panel.note, 12, FAINT))
         for panel in panels
@@ -60,7 +63,11 @@ def _add_graph(
         centre = origin + shared.centres[name]
         picture.add_node(f"{node_mark.name.lower()} {role}", shown(name), centre, look)
     routes = {link: origin + shared.route(link.a, link.b) for link in panel.edges}
-    badged = {link: mark for link, mark in panel.edges.items() if EDGE_STYLES[mark].badge}
+    badged = {
+        link: marks.badge(mark, panel.labels.get(link, ""))
+        for link, mark in panel.edges.items()
+        if EDGE_STYLES[mark].badge or link in panel.labels
+    }
     for link in sorted(panel.edges, key=badged.__contains__):  # Those with a badge lie on top.
         mark = panel.edges[link]
         kind = f"{mark.name.lower()} {role}"
@@ -68,43 +75,54 @@ def _add_graph(
     if badged:
         dots = {link: _dotted(route) for link, route in routes.items()}
         crowd = KDTree(np.vstack(list(dots.values())))
-        for link, mark in badged.items():
-            spot = _clear_spot(dots[link], crowd)
-            picture.add_node("badge", joined(*link), spot, marks.badge(mark))
+        taken = np.empty((0, 2))
+        for link in sorted(badged, key=lambda link: len(dots[link])):  # Short ones have no choice.
+            spot = _clear_spot(dots[link], crowd, taken)
+            picture.add_node("badge", joined(*link), spot, badged[link])
+            if panel.labels:
+                taken = np.vstack([taken, spot])
 
 
 def _add_legend(picture: Picture, panels: Sequence[Panel], room: float, top: float) -> None:
     edges = {mark for panel in panels for mark in panel.edges.values()}
     nodes = {mark for panel in panels for mark in panel.nodes.values()}
-    entries: list[EdgeMark | NodeMark] = []
+    entries: list[EdgeMark | NodeMark | str] = []
     if edges != {EdgeMark.ARROW}:  # Arrows alone need no key.
         entries += [mark for mark in EdgeMark if mark in edges]
-    entries += [mark for mark in (NodeMark.FALSE, NodeMark.LOST) if mark in nodes]
+    entries += [mark for mark in (NodeMark.HIDDEN, NodeMark.FALSE, NodeMark.LOST) if mark in nodes]
+    entries += [LABEL_MEANING] * any(panel.labels for panel in panels)
 
     x, y = np.inf, top
     for mark in entries:
-        words = marks.text(mark.value, 12, FAINT)
+        meaning = mark if isinstance(mark, str) else mark.value
+        words = marks.text(meaning, 12, FAINT)
         width = width_of(words)
         if x + SAMPLE + SPACE + width > room:
             x, y = 0, y - LEGEND_LINE
         middle = np.array([x + SAMPLE / 2, y])
-        if isinstance(mark, NodeMark):
+        if isinstance(mark, str):
+            picture.add_node("sample", meaning, middle, marks.badge(EdgeMark.LINE, LABEL_SAMPLE))
+        elif isinstance(mark, NodeMark):
             box = marks.node("", mark) | {"width": 0.5, "height": 16 / INCH, "fixedsize": "shape"}
-            picture.add_node("sample", mark.value, middle, box)
+            picture.add_node("sample", meaning, middle, box)
         else:
             route = np.linspace((x, y), (x + SAMPLE, y), 6)
             directed = mark in (EdgeMark.ARROW, EdgeMark.REVERSIBLE, EdgeMark.KNOWN)
-            picture.add_edge("sample", mark.value, route, directed, marks.edge(mark))
+            picture.add_edge("sample", meaning, route, directed, marks.edge(mark))
             if EDGE_STYLES[mark].badge:
-                picture.add_node("sample", mark.value, middle, marks.badge(mark))
-        picture.add_node("legend", mark.value, (x + SAMPLE + SPACE + width / 2, y), words)
+                picture.add_node("sample", meaning, middle, marks.badge(mark))
+        picture.add_node("legend", meaning, (x + SAMPLE + SPACE + width / 2, y), words)
         x += SAMPLE + width + 4 * SPACE
 
 
-def _clear_spot(dots: np.ndarray, crowd: KDTree) -> np.ndarray:
-    """The dot for an edge's badge: near the middle, and away from the dots of other edges."""
-    spots = dots[(len(dots) * np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26])).astype(int)]
+def _clear_spot(dots: np.ndarray, crowd: KDTree, taken: np.ndarray) -> np.ndarray:
+    """The dot for an edge's badge: near the middle, and clear of other edges and their labels."""
+    spots = dots[
+        (len(dots) * np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18])).astype(int)
+    ]
     nearby = crowd.query_ball_point(spots, BADGE_CLEARANCE, return_length=True)
+    overlaps = (LABEL_SIZE - abs(spots[:, None] - taken)).clip(0).prod(axis=2).sum(axis=1)
+    nearby = nearby + overlaps
     return spots[np.argmax(nearby <= nearby.min() + 1)]
 
 

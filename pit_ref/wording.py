@@ -8,6 +8,11 @@ from collections.abc import Hashable, Iterable, Sequence
 _UNSAFE = {"Cc", "Cs", "Cn", "Zl", "Zp"}
 _OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
+_EDGES = {
+    **{"--": "–", "->": "→", ">-": "←", ">>": "↔"},
+    **{"oo": "o–o", "o>": "o→", ">o": "←o", "-o": "–o", "o-": "o–"},
+}
+
 
 def shown(name: Hashable) -> str:
     r"""The name, with anything that is not text spelled out.
@@ -27,7 +32,16 @@ def braced(names: Iterable[Hashable]) -> str:
 
 
 def joined(a: Hashable, b: Hashable, directed: bool = False) -> str:
-    return f"{shown(a)} {'→' if directed else '–'} {shown(b)}"
+    return marked(a, b, "->" if directed else "--")
+
+
+def marked(a: Hashable, b: Hashable, marks: str) -> str:
+    """`marks` are those at a and at b.
+
+    >>> marked("A", "B", "o>"), marked("A", "B", ">>"), marked("A", "B", "->")
+    ('A o→ B', 'A ↔ B', 'A → B')
+    """
+    return f"{shown(a)} {_EDGES[marks]} {shown(b)}"
 
 
 def counted(count: int, noun: str) -> str:

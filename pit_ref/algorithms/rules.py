@@ -114,6 +114,12 @@ class Algorithm:
     credit: str = ""  # The formula of `Proposal.credited`
     repair: str | None = None  # The algorithm that mends this one
     search: Callable[[Any], None] | None = None  # A user's replacement for the whole loop
+    second_phase: bool = False  # These two make it FCI: see `fci`.
+    zhang_rules: int = 0
+
+    @property
+    def allows_hidden(self) -> bool:
+        return self.zhang_rules != 0
 
     def __repr__(self) -> str:
         return self.name

@@ -207,7 +207,7 @@ def _question(x: Any, y: Any, given: Any) -> str:
 
 def _value_text(value: Any) -> str:
     if isinstance(value, nx.DiGraph):
-        return ", ".join(joined(*link) for link in links(value)) or "no edges"
+        return ", ".join(map(str, links(value))) or "no edges"
     return "" if value is None else str(value)
 
 

@@ -72,7 +72,7 @@ def _flaw(link: Link, flaw: Flaw) -> str:
     ends: Any = link[:2]
     edge = joined(min(ends), max(ends)).replace(" ", "")
     if flaw is Flaw.MISDIRECTED:
-        arrow = joined(*link).replace(" ", "")
+        arrow = str(link).replace(" ", "")
         return f"draws the wrong arrow {arrow}" if link.directed else f"misses the arrow on {edge}"
     return f"loses the edge {edge}" if flaw is Flaw.LOST else f"keeps the false edge {edge}"
 

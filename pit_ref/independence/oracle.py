@@ -8,9 +8,10 @@ import numpy as np
 from pit_ref.compiling.jit import record
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.dseparation import d_connected
+from pit_ref.graphs.pag import hidden_last
 from pit_ref.independence.source import Source
 from pit_ref.sets import Graph, NodeSet, contains, is_empty, last
-from pit_ref.sets.wide import to_sets
+from pit_ref.sets.wide import empty_sets, to_sets
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -20,7 +21,8 @@ INTERPRETED_NODES = 12
 
 
 class Oracle(Source):
-    """The d-separations of a DAG. Learners visit its nodes in the graph's own order.
+    """The d-separations of a DAG. Learners visit its nodes in the graph's own order, and never
+    see the `hidden` ones.
 
     >>> import networkx as nx
     >>> oracle = Oracle(nx.DiGraph([("A", "B"), ("B", "C")]))
@@ -30,9 +32,12 @@ class Oracle(Source):
 
     exact = True
 
-    def __init__(self, dag: "nx.DiGraph | Dag") -> None:
-        self.dag = dag if isinstance(dag, Dag) else Dag.from_networkx(dag)
-        self.nodes = tuple(range(dag.n) if isinstance(dag, Dag) else dag)
+    def __init__(self, dag: "nx.DiGraph | Dag", hidden: Iterable[Hashable] = ()) -> None:
+        whole = dag if isinstance(dag, Dag) else Dag.from_networkx(dag)
+        names = list(range(dag.n) if isinstance(dag, Dag) else dag)
+        order, n = hidden_last(names, hidden)
+        self.dag = whole if n == whole.n else whole.reordered(order)
+        self.nodes = tuple(names[v] for v in order[:n])
 
     def independent(self, x: Hashable, y: Hashable, given: Iterable[Hashable] = ()) -> bool:
         """Whether `given` d-separates x and y."""
@@ -42,9 +47,9 @@ class Oracle(Source):
         return float(self.dag.separated(x, y, given))
 
     def compiled_test(self) -> "CompiledOracle | None":
-        n = self.dag.n
-        if n <= INTERPRETED_NODES:
-            return None
+        n, observed = self.dag.n, len(self.nodes)
+        if observed <= INTERPRETED_NODES or empty_sets(0, n).dtype != empty_sets(0, observed).dtype:
+            return None  # Compiled sets are of one width, which the hidden nodes must fit.
         return CompiledOracle.blank(to_sets(self.dag.parents, n), to_sets(self.dag.children, n))
 
 

@@ -62,7 +62,7 @@ def audit(engine: Engine, constraints: Constraints, max_sets: float) -> list[Edg
         or graph[x] & graph[y] & ~(possible[x] | possible[y])
     ]
     everyone = [all_nodes(graph)] * len(graph)
-    best = engine.survey(spared, everyone, AUDIT_SIZE, max_sets)[:, 0]
+    best = engine.survey(spared, everyone, AUDIT_SIZE, max_sets, graph)[:, 0]
     return [(x, y) for (x, _, y), p in zip(spared, best, strict=True) if p > engine.source.alpha]
 
 
@@ -78,7 +78,8 @@ def weigh_triples(
         # Data must have their say on every neighbour, to show where they contradict the knowledge.
         everyone = [all_nodes(edges.graph)] * engine.n
         pools = everyone if source.statistical else engine.search.possible_parents
-        for i, best in enumerate(engine.survey(triples, pools, MARGIN, max_sets).tolist()):
+        surveyed = engine.survey(triples, pools, MARGIN, max_sets, edges.graph)
+        for i, best in enumerate(surveyed.tolist()):
             if engine.algorithm.stable or max(best) > source.alpha:
                 weights[i] = colliders.surveyed_weight(best[0], best[1], source.alpha)
     for i, (x, z, y) in enumerate(triples if unsure else ()):

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import cache, partial
 from typing import Any, overload
 
+from pit_ref.algorithms.fci import ABLATIONS, FCI_ALGORITHMS
 from pit_ref.algorithms.rules import ALGORITHMS, Algorithm, Proposal, Rule, Turn, unblocked
 from pit_ref.algorithms.skeleton import Search, find_skeleton
 from pit_ref.compiling.foreign import foreign_callback
@@ -16,6 +17,9 @@ from pit_ref.memory import TableFull
 from pit_ref.sets import Graph, NodeSet, all_nodes, minus
 
 Candidates = Callable[[Graph, int, int], NodeSet]
+
+LEARNERS = ALGORITHMS | FCI_ALGORITHMS  # Those offered to users
+OURS = LEARNERS | ABLATIONS
 
 _kernel = cache(Kernel)
 
@@ -58,9 +62,9 @@ def algorithm(
         raise InputError("a search of your own replaces the loop: it takes no candidates or stable")
     if name is None:
         name = getattr(function, "__name__", "algorithm").strip("<>") + "-stable" * bool(stable)
-    elif not isinstance(name, str) or not name or name in ALGORITHMS:
+    elif not isinstance(name, str) or not name or name in OURS:
         raise InputError(f"an algorithm's name must be text, and not one of ours: {name!r}")
-    name += "-own" * (name in ALGORITHMS)
+    name += "-own" * (name in OURS)
     if search:
         return Algorithm(name, ALGORITHMS["pit"].rule, notation=(search,), search=search)
     rule = Rule(_proposing(function), reads_paths=False, seeks_parents=False)
@@ -80,8 +84,8 @@ def algorithm_named(name: str | Algorithm) -> Algorithm:
     if isinstance(name, Algorithm):
         return name
     if isinstance(name, str) and ":" not in name:
-        require_choice("algorithm", name, ALGORITHMS)
-        return ALGORITHMS[name]
+        require_choice("algorithm", name, OURS if name in OURS else LEARNERS)
+        return OURS[name]
     found = load_object(name) if isinstance(name, str) else name
     if not isinstance(found, Algorithm):
         label = getattr(name, "__name__", name)
@@ -90,7 +94,7 @@ def algorithm_named(name: str | Algorithm) -> Algorithm:
 
 
 def is_ours(algorithm: Algorithm) -> bool:
-    return ALGORITHMS.get(algorithm.name) is algorithm
+    return OURS.get(algorithm.name) is algorithm
 
 
 def compiled_rule(algorithm: Algorithm, graph: Any) -> Rule:

@@ -21,7 +21,7 @@ from pit_ref.learning.colliders import Triple, survey
 from pit_ref.learning.examiner import Examiner, Meter, Progress
 from pit_ref.learning.limits import Limits
 from pit_ref.learning.memo import DictMemo, tree_memos
-from pit_ref.learning.trace import Step, Tracer
+from pit_ref.learning.trace import Tracer
 from pit_ref.sets import Graph, NodeSet, node_set
 from pit_ref.sets.pair_table import SetTable, entries, sparse_tables
 from pit_ref.sets.wide import empty_sets, from_sets, to_sets
@@ -51,7 +51,7 @@ class Engine:
         self.meter = Meter(len(source.nodes), limits, progress)
         self._examiners = self._new_examiners()
         self.notes: list[str] = []
-        self.steps: list[Step] | None = None
+        self.tracer: Tracer | None = None
         n = self.n = len(source.nodes)
         make_complete(graph := [0] * n)
         self.search = Search(
@@ -68,8 +68,8 @@ class Engine:
         )
 
     def trace(self) -> None:
-        tracer = Tracer(self.search.examiner, self.source.nodes)
-        self.search, self.steps = self.search._replace(examiner=tracer), tracer.steps
+        self.tracer = Tracer(self.search.examiner, self.source.nodes)
+        self.search = self.search._replace(examiner=self.tracer)
 
     def prepare(self, surveys: bool) -> None:
         """Do any compiling now."""
@@ -84,9 +84,13 @@ class Engine:
     def sepsets(self) -> SetTable:
         return self.search.sepsets
 
-    def survey(self, triples: list[Triple], pools: Graph, margin: int, max_sets: float) -> Any:
+    def survey(
+        self, triples: list[Triple], allowed: Graph, margin: int, max_sets: float, graph: Graph
+    ) -> Any:
+        """The sets for a node hold only `allowed` nodes, and come from its neighbours in `graph`."""
         best = np.zeros((len(triples), 2))
-        survey(self.search._replace(possible_parents=pools), triples, margin, max_sets, best)
+        search = self.search._replace(graph=graph, possible_parents=allowed)
+        survey(search, triples, margin, max_sets, best)
         return best
 
     def close(self) -> None:
@@ -143,7 +147,7 @@ class CompiledEngine(Engine):
         else:
             _search_level.built_for(self._shares()[0], 0)
         if surveys:
-            self.survey([], self.search.graph, 0, 0)
+            self.survey([], self.search.graph, 0, 0, self.search.graph)
 
     def run_level(self, m: int) -> None:
         searches = self._shares()
@@ -156,8 +160,10 @@ class CompiledEngine(Engine):
     def sepsets(self) -> SetTable:
         return SetTable(entries(self._sepsets[0]))
 
-    def survey(self, triples: list[Triple], pools: Graph, margin: int, max_sets: float) -> Any:
-        graph, possible = to_sets(self.search.graph, self.n), to_sets(pools, self.n)
+    def survey(
+        self, triples: list[Triple], allowed: Graph, margin: int, max_sets: float, graph: Graph
+    ) -> Any:
+        graph, possible = to_sets(graph, self.n), to_sets(allowed, self.n)
         searches = [s._replace(graph=graph, possible_parents=possible) for s in self._shares()]
         rows = np.array(triples, np.int64).reshape(-1, 3)
         owned = [(rows[:, 0] + rows[:, 2]) % len(searches) == t for t in range(len(searches))]

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,6 +88,7 @@ class Meter:
         self.n, self.limits, self.progress = n, limits, progress
         self.max_size = n if limits.max_size is None else min(int(limits.max_size), n)
         self.level, self.deadline = 0, math.inf
+        self.to_orient = 0  # The distinct questions asked while `orienting`
         self.halt = np.zeros(1, np.bool_)
         self.answered, self.largest_p = (
             reserve(n * n, kind)[: n * n].reshape(n, n) for kind in (np.bool_, np.float64)
@@ -111,6 +113,17 @@ class Meter:
         if self.progress:
             node = int(self.tallies[0][OUTER_NODE])
             self.progress(Progress(self.level, node, self.n, sum(self.tests_by_size())))
+
+    @contextmanager
+    def orienting(self) -> Iterator[None]:
+        """What is asked meanwhile is no part of the search."""
+        calls, distinct = [sizes.copy() for sizes in self.sizes], self.total(DISTINCT)
+        try:
+            yield
+        finally:
+            self.to_orient += self.total(DISTINCT) - distinct
+            for sizes, before in zip(self.sizes, calls, strict=True):
+                sizes[:] = before
 
     def why_halted(self) -> str:
         if time.monotonic() > self.deadline:

@@ -55,7 +55,7 @@ class Hubs:
                 continue
             if rule.reads_paths:
                 find_branches(basis, x, branches)
-            for y in members(neighbours & ~search.known_neighbours[x] if m > 1 else 0):
+            for y in members(search.graph[x] & ~search.known_neighbours[x] if m > 1 else 0):
                 turn = Turn(basis, x, y, m, minus(neighbours & branches[y], y), 0)
                 candidates = proposal_at(search, turn).candidates
                 if _too_many(size(candidates), m, large):

@@ -5,7 +5,7 @@ from contextlib import closing, nullcontext
 from dataclasses import replace
 from typing import Any, Never
 
-from pit_ref.algorithms.rules import ALGORITHMS, DEFAULT_ALGORITHM, Algorithm
+from pit_ref.algorithms.rules import DEFAULT_ALGORITHM, Algorithm
 from pit_ref.errors import InputError, require_choice
 from pit_ref.graphs.dag import Dag, Edge
 from pit_ref.graphs.knowledge import Constraints, Knowledge
@@ -13,9 +13,10 @@ from pit_ref.graphs.undirected import edges_of
 from pit_ref.independence.source import Source
 from pit_ref.independence.sources import as_source
 from pit_ref.learning import arrows, notes
-from pit_ref.learning.catalogue import algorithm_named, blaming
+from pit_ref.learning.catalogue import LEARNERS, OURS, algorithm_named, blaming
 from pit_ref.learning.engines import Engine, engine_for
 from pit_ref.learning.examiner import DISTINCT, Halted, Progress
+from pit_ref.learning.hidden import Marker
 from pit_ref.learning.hubs import Hubs
 from pit_ref.learning.levels import Edges, find_edges, limit_behind
 from pit_ref.learning.limits import MAX_NODES, Limits
@@ -58,7 +59,7 @@ def learn(
     """Learn the equivalence class of the DAG behind `data`.
 
     data: an `Oracle`, a `CustomTest`, or a table (a pandas or Polars frame, or a 2-D array).
-    algorithm: one of the PC family, one made by `pit_ref.algorithm`, or "copula-search".
+    algorithm: one of the PC family, "fci", "fci-pit", one made by `pit_ref.algorithm`, or "copula-search".
     knowledge: tiers, forbidden arrows and required arrows. The result never violates them.
     test, alpha: for a table. A p-value above alpha removes an edge; each test has a default.
     orientation: "robust" weighs the evidence without regard to node order; "paper" is line 12.
@@ -99,14 +100,16 @@ def learn(
         raise InputError(f"shortlist applies only to {COPULA_SEARCH}")
     if limits.bounds_sets and not chosen.stable:
         raise InputError(f"max_sets needs a stable algorithm, not {chosen}")
+    if chosen.allows_hidden and knowledge is not None and knowledge.names:
+        raise InputError(f"{chosen} does not support knowledge")
     source = as_source(data, **testing, **table)
     return _learn(source, chosen, knowledge, orientation, limits, trace, progress)
 
 
 def chosen_algorithm(name: str | Algorithm) -> Algorithm | None:
     """None for the search by score."""
-    if isinstance(name, str) and ":" not in name:
-        require_choice("algorithm", name, [*ALGORITHMS, COPULA_SEARCH])
+    if isinstance(name, str) and ":" not in name and name not in OURS:
+        require_choice("algorithm", name, [*LEARNERS, COPULA_SEARCH])
     return None if name == COPULA_SEARCH else algorithm_named(name)
 
 
@@ -135,19 +138,25 @@ def _learn(
 
     hubs = Hubs(source, limits.max_sets or source.max_sets)
     engine = engine_for(source, algorithm, constraints, limits, progress, trace, asks_again)
+    marker = Marker(engine, surveys, hubs.max_sets)
     with closing(engine):
         if limits.seconds is not None:
             engine.prepare(asks_again)  # The limit is on the search, not on compilation.
         engine.meter.start_clock()
         # An exception from a user's own test is theirs to see.
         with blaming(algorithm) if source.exact or source.statistical else nullcontext():
-            edges = find_edges(engine, hubs)
+            edges = find_edges(engine, hubs, marker)
         untested = _untested(engine, edges)
         try:
-            drawn = _orient(engine, edges, informed, orientation, surveys, hubs.max_sets, untested)
+            if edges.cut_short in notes.UNFINISHED:  # Its triples mean nothing.
+                drawn = _undirected(algorithm, edges, informed)
+            elif algorithm.allows_hidden:
+                drawn = marker.oriented(untested)
+            else:
+                drawn = _orient(engine, edges, informed, orientation, surveys, hubs, untested)
         except (Halted, TableFull) as stop:
             edges = edges._replace(cut_short=limit_behind(stop, engine.meter))
-            drawn = _undirected(edges, informed)
+            drawn = _undirected(algorithm, edges, informed)
     result = _result(engine, hubs, edges, drawn, untested, orientation)
     result.notes.extend(remarks)
     return result
@@ -167,12 +176,10 @@ def _orient(
     constraints: Constraints | None,
     orientation: str,
     surveys: bool,
-    max_sets: float,
+    hubs: Hubs,
     untested: list[Edge],
 ) -> Oriented:
-    if edges.cut_short in notes.UNFINISHED:  # Its triples mean nothing.
-        return _undirected(edges, constraints)
-    engine.meter.halt[0] = False
+    max_sets = hubs.max_sets
     removed = arrows.enforce(edges.graph, constraints) if constraints else []
     disputed = [edge for edge in removed if edge not in untested]
     if constraints and engine.source.statistical:
@@ -185,10 +192,11 @@ def _orient(
     return drawn._replace(disagreements={*drawn.disagreements, *disputed})
 
 
-def _undirected(edges: Edges, constraints: Constraints | None) -> Oriented:
+def _undirected(algorithm: Algorithm, edges: Edges, constraints: Constraints | None) -> Oriented:
     """With no arrow but those that knowledge gives outright."""
     if constraints is None:
-        return Oriented([0] * len(edges.graph))
+        nothing = [0] * len(edges.graph)
+        return Oriented(nothing, heads=nothing if algorithm.allows_hidden else None)
     arrows.enforce(edges.graph, constraints)
     known = arrows.known_arrows(edges.graph, constraints.possible)
     return Oriented(known, known=Dag(tuple(known)).edges)
@@ -207,7 +215,8 @@ def _result(
     limits = {"max_size": meter.limits.max_size, "seconds": meter.limits.seconds}
     result = Result.of(engine.algorithm.name, names, edges.graph, drawn, untested)
     index, p_values = {name: v for v, name in enumerate(names)}, PValues()
-    for a, b in result.directed_edges + result.undirected_edges if source.statistical else ():
+    pairs = result.edges if result.is_pag else result.directed_edges + result.undirected_edges
+    for a, b in pairs if source.statistical else ():
         if meter.answered[pair := (min(index[a], index[b]), max(index[a], index[b]))]:
             p_values[a, b] = float(meter.largest_p[pair])
     result = replace(
@@ -220,7 +229,7 @@ def _result(
         tests_by_size=edges.tests_by_size,
         sepsets=Sepsets(names, edges.unseparated, edges.sepsets),
         p_values=p_values,
-        trace=engine.steps,
+        trace=engine.tracer.steps if engine.tracer else None,
     )
 
     if edges.cut_short:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from pit_ref.algorithms.skeleton import begin_level
 from pit_ref.errors import InputError
-from pit_ref.graphs.undirected import count_edges
+from pit_ref.graphs.undirected import count_edges, max_degree
 from pit_ref.learning.engines import Engine
 from pit_ref.learning.examiner import DISTINCT, OVERSIZED, WIDEST_POOL, Halted, Meter
+from pit_ref.learning.hidden import Marker
 from pit_ref.learning.hubs import Hubs, hidden
 from pit_ref.learning.limits import ADVICE
 from pit_ref.memory import TableFull
@@ -30,20 +31,19 @@ class Edges(NamedTuple):
     cut_short: str | None
 
 
-def find_edges(engine: Engine, hubs: Hubs) -> Edges:
+def find_edges(engine: Engine, hubs: Hubs, marker: Marker) -> Edges:
     meter, cut_short = engine.meter, None
-    try:
-        if engine.algorithm.search:
-            engine.run_own_search()
-        else:
-            while begin_level(engine.search, meter.level):
-                _run_level(engine, hubs, meter.level)
-                meter.level += 1
-    except (Halted, TableFull) as stop:
-        cut_short = limit_behind(stop, meter)
+    phases = [_run_first_phase, *[_run_second_phase] * engine.algorithm.second_phase]
+    for phase in phases:
+        try:
+            phase(engine, hubs, marker)
+        except (Halted, TableFull) as stop:
+            if (cut_short := limit_behind(stop, meter)) != "max_size":
+                break
+        meter.halt[0] = False  # What follows begins again with small sets.
     if not cut_short:
         cut_short = "max_size" if meter.total(OVERSIZED) else "max_sets" if hubs.crowded else None
-    counts = meter.tests_by_size(), meter.total(DISTINCT)
+    counts = meter.tests_by_size(), meter.total(DISTINCT) - meter.to_orient
     return Edges(
         engine.search.graph, list(engine.search.graph), engine.sepsets(), *counts, cut_short
     )
@@ -61,7 +61,27 @@ def limit_behind(stop: Exception, meter: Meter) -> str:
     ) from None
 
 
-def _run_level(engine: Engine, hubs: Hubs, m: int) -> None:
+def _run_first_phase(engine: Engine, hubs: Hubs, marker: Marker) -> None:
+    if engine.algorithm.search:
+        return engine.run_own_search()
+    while begin_level(engine.search, engine.meter.level):
+        _run_level(engine, hubs, engine.meter.level)
+        engine.meter.level += 1
+
+
+def _run_second_phase(engine: Engine, hubs: Hubs, marker: Marker) -> None:
+    with engine.meter.orienting():
+        marker.begin_second_phase()
+    if engine.tracer:
+        engine.tracer.second_phase = True
+    for m in range(1, max_degree(engine.search.basis)):
+        engine.meter.level = m
+        if not _run_level(engine, hubs, m):
+            break
+
+
+def _run_level(engine: Engine, hubs: Hubs, m: int) -> bool:
+    """Says whether it asked anything."""
     meter, graph = engine.meter, engine.search.graph
     meter.poll()
     # Past the size limit the level still starts: if it has no question, nothing was cut short.
@@ -86,3 +106,4 @@ def _run_level(engine: Engine, hubs: Hubs, m: int) -> None:
             f"{widest} candidates, so 2^{widest} sets to try ({hub!r} has the most neighbours). "
             f"{ADVICE}"
         )
+    return sum(meter.tests_by_size()) > calls

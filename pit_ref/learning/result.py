@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pit_ref.errors import InputError
 from pit_ref.graphs.dag import Dag, Edge
 from pit_ref.graphs.extension import Peeling
+from pit_ref.graphs.pag import HEAD, TAIL, Pag
 from pit_ref.graphs.undirected import edges_of
 from pit_ref.learning.trace import Step
 from pit_ref.sets import Graph, NodeSet, above, all_nodes, contains, members, size
@@ -26,6 +28,7 @@ class Oriented(NamedTuple):
     obstacles: Iterable[Edge] = ()  # The edges that keep any DAG from having this graph
     known: Iterable[Edge] = ()  # The arrows that the answers alone do not give
     disagreements: Iterable[Edge] = ()  # Where the answers contradict the knowledge
+    heads: Graph | None = None  # Of a PAG
 
 
 class Sepsets(Mapping[Any, frozenset[Any]]):
@@ -84,7 +87,11 @@ class PValues(dict[Pair, float]):
 
 @dataclass(frozen=True)
 class Result:
-    """A partially directed graph, with the evidence for it. Edges are listed in node order."""
+    """A partially directed graph, with the evidence for it. Edges are listed in node order.
+
+    FCI's is a PAG, which only `marks` gives whole: it has no undirected edge, and edges such as
+    a o→ b that are not directed either.
+    """
 
     algorithm: str
     nodes: list[Any]
@@ -104,6 +111,7 @@ class Result:
     sepsets: Sepsets = field(default_factory=lambda: Sepsets([], [], {}), repr=False)
     p_values: PValues = field(default_factory=PValues, repr=False)  # From data: each edge's largest
     trace: list[Step] | None = field(default=None, repr=False)
+    pag_marks: dict[Pair, str] | None = field(default=None, repr=False)  # See `marks`.
 
     @classmethod
     def of(
@@ -121,6 +129,10 @@ class Result:
 
         directed = Dag(tuple(drawn.arrows))
         lines = [edges & ~arrows for edges, arrows in zip(graph, directed.skeleton, strict=True)]
+        pag_marks = None
+        if drawn.heads is not None:
+            marks = Pag(graph, drawn.heads, drawn.arrows).marks()
+            lines, pag_marks = [], {(names[a], names[b]): mark for (a, b), mark in marks.items()}
         return cls(
             algorithm,
             list(names),
@@ -130,7 +142,28 @@ class Result:
             untested=named((a, b) for a, b in untested if contains(graph[a], b)),
             known_edges=named(drawn.known),
             disagreements=named(drawn.disagreements),
+            pag_marks=pag_marks,
         )
+
+    @property
+    def is_pag(self) -> bool:
+        return self.pag_marks is not None
+
+    @cached_property
+    def marks(self) -> dict[Pair, str]:
+        """For (a, b), the mark at b: ">", "-" or, in a PAG, "o". Each edge has both orders."""
+        if self.pag_marks is not None:
+            return self.pag_marks
+        pairs = self.directed_edges + self.undirected_edges
+        tails = {ends: TAIL for a, b in pairs for ends in ((a, b), (b, a))}
+        return tails | dict.fromkeys(self.directed_edges, HEAD)
+
+    @property
+    def edges(self) -> list[Pair]:
+        """Each adjacent pair once, whatever its marks."""
+        place = {name: v for v, name in enumerate(self.nodes)}
+        pairs = [(a, b) for a, b in self.marks if place[a] < place[b]]
+        return sorted(pairs, key=lambda pair: (place[pair[0]], place[pair[1]]))
 
     def to_dag(self) -> "nx.DiGraph":
         """One DAG with all these edges and arrows, whatever the order of the nodes.
@@ -139,6 +172,7 @@ class Result:
         """
         import networkx as nx
 
+        self._refuse_pag("a DAG")
         names = sorted(self.nodes, key=str)
         index = {name: v for v, name in enumerate(names)}
         pairs = self.directed_edges + self.undirected_edges
@@ -153,9 +187,13 @@ class Result:
         return dag
 
     def to_networkx(self) -> "nx.DiGraph":
-        """An undirected edge stands as both arcs."""
+        """An undirected edge stands as both arcs. So does each edge of a PAG, with its `mark`s."""
         import networkx as nx
 
+        if self.is_pag:
+            from pit_ref.graphs.comparison import graph_of
+
+            return graph_of(self.nodes, self.marks)
         graph = nx.DiGraph()
         graph.add_nodes_from(self.nodes)
         graph.add_edges_from(self.directed_edges)
@@ -179,15 +217,17 @@ class Result:
     def _repr_html_(self) -> str:
         from pit_ref.pictures.notebook import figure_html, text_html
 
+        directed, others = len(self.directed_edges), "other" if self.is_pag else "undirected"
         summary = (
-            f"{self.algorithm}: {len(self.directed_edges):,} directed and "
-            f"{len(self.undirected_edges):,} undirected edges, "
+            f"{self.algorithm}: {directed:,} directed and "
+            f"{len(self.edges) - directed:,} {others} edges, "
             f"{counted(len(self.conflicts), 'conflict')}, {counted(self.n_tests, 'test')}."
         )
         return figure_html(self.picture) + text_html([summary, *self.notes])
 
     def to_pgmpy(self) -> Any:
         """A `pgmpy.base.PDAG`."""
+        self._refuse_pag("pgmpy's PDAG")
         try:
             from pgmpy.base import PDAG
         except ImportError:
@@ -195,3 +235,10 @@ class Result:
         graph = PDAG(directed_ebunch=self.directed_edges, undirected_ebunch=self.undirected_edges)
         graph.add_nodes_from(self.nodes)
         return graph
+
+    def _refuse_pag(self, kind: str) -> None:
+        if self.is_pag:
+            raise InputError(
+                f"{kind} cannot hold the marks of {self.algorithm}'s graph, which allows hidden "
+                "causes; use marks or to_networkx()"
+            )

@@ -31,6 +31,7 @@ class Step:
     _names: Sequence[Hashable] = field(default=(), repr=False)
     _proposal: Proposal = field(default=Proposal(0, 0, 0, 0), repr=False)
     _neighbours: tuple[NodeSet, NodeSet] = field(default=(0, 0), repr=False)  # Of X, and of Y
+    second_phase: bool = False  # FCI's, in which Possible-D-SEP stands for the neighbours
 
     @property
     def removed(self) -> bool:
@@ -76,12 +77,13 @@ class Tracer:
         self.examiner, self.nodes = examiner, nodes
         self.alpha, self.asked, self.p_value = examiner.alpha, examiner.asked, examiner.p_value
         self.steps: list[Step] = []
+        self.second_phase = False
         self._open: tuple[int, ...] = ()  # The pair of the latest step, and the size of its sets
 
     def begin(self, turn: Turn, proposal: Proposal) -> None:
         self.examiner.begin(turn, proposal)
         graph, x, y, m, *_ = turn
-        seen = self.nodes, proposal, (graph[x], graph[y])
+        seen = self.nodes, proposal, (graph[x], graph[y]), self.second_phase
         self.steps.append(
             Step(m, self.nodes[x], self.nodes[y], smallest_size(proposal, m), [], *seen)
         )

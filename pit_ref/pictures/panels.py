@@ -71,14 +71,14 @@ def _add_graph(
     for link in sorted(panel.edges, key=badged.__contains__):  # Those with a badge lie on top.
         mark = panel.edges[link]
         kind = f"{mark.name.lower()} {role}"
-        picture.add_edge(kind, joined(*link), routes[link], link.directed, marks.edge(mark))
+        picture.add_edge(kind, str(link), routes[link], link.directed, marks.edge(mark))
     if badged:
         dots = {link: _dotted(route) for link, route in routes.items()}
         crowd = KDTree(np.vstack(list(dots.values())))
         taken = np.empty((0, 2))
         for link in sorted(badged, key=lambda link: len(dots[link])):  # Short ones have no choice.
             spot = _clear_spot(dots[link], crowd, taken)
-            picture.add_node("badge", joined(*link), spot, badged[link])
+            picture.add_node("badge", str(link), spot, badged[link])
             if panel.labels:
                 taken = np.vstack([taken, spot])
 

@@ -72,7 +72,7 @@ def _outcome(replay: Replay) -> str:
             f"stopped in level {_last_level(replay)} after {counted(tests, 'test')}; "
             "a larger --max-tests lets it go on"
         )
-    wrong = [f"{fault.value} {joined(*link)}" for link, fault in replay.faults.items()]
+    wrong = [f"{fault.value} {link}" for link, fault in replay.faults.items()]
     verdict = (
         f"WRONG, with the {listed(wrong, 10)}"
         if wrong

@@ -129,7 +129,7 @@ def _comparison(findings: Findings, full: bool) -> Iterator[str]:
     yield f"arrows: precision {scores.arrow_precision:.2f}, recall {scores.arrow_recall:.2f}"
     for fault, links in faults.items():
         if links:
-            listed = _listed([joined(*link) for link in links], full)
+            listed = _listed([str(link) for link in links], full)
             yield from _wrapped(f"{counted(len(links), fault.value)}: {listed}")
 
 

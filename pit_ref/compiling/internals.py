@@ -8,6 +8,8 @@ from typing import Any
 
 from numba.core import cgutils, event
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.imputils import RefType, iternext_impl
 
@@ -18,6 +20,32 @@ __all__ = ["RefType", "cgutils", "event", "iternext_impl"]
 NO_REFERENCE_COUNTS = {"_nrt": False}
 NO_PYTHON_WRAPPER = {"no_cpython_wrapper": True}
 NO_C_WRAPPER = {"no_cfunc_wrapper": True}
+
+
+class _Unbuilt(JITCodeLibrary):
+    """LLVM code that is only ever linked into other code."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _HelperCompiler(Compiler):
+    """Leaves optimisation and machine code to the kernel that calls the function.
+
+    numba would do both again at each level of calls, which nearly doubles the first run.
+    """
+
+    def compile_extra(self, function: Any) -> Any:
+        context = self.state.targetctx = self.state.targetctx.subtarget()
+        self.state.library = _Unbuilt(context.codegen(), function.__qualname__)
+        context.get_executable = lambda *_: [].copy  # Any new built-in method serves as a key.
+        return super().compile_extra(function)
+
+
+ONLY_LINKED = {"pipeline_class": _HelperCompiler}
 
 
 def enable_cache(dispatcher: Any) -> None:

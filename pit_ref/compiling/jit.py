@@ -13,13 +13,18 @@ from numba import types
 from numba.extending import overload, overload_method, register_jitable
 
 from pit_ref.compiling.fingerprint import dependencies
-from pit_ref.compiling.internals import NO_C_WRAPPER, NO_PYTHON_WRAPPER, NO_REFERENCE_COUNTS
+from pit_ref.compiling.internals import (
+    NO_C_WRAPPER,
+    NO_PYTHON_WRAPPER,
+    NO_REFERENCE_COUNTS,
+    ONLY_LINKED,
+)
 
 F = TypeVar("F", bound=Callable[..., Any])
 R = TypeVar("R", bound=type)
 
 OPTIONS = {"error_model": "numpy", **NO_REFERENCE_COUNTS}  # Division by zero gives inf or nan.
-HELPER = {**OPTIONS, **NO_C_WRAPPER, **NO_PYTHON_WRAPPER}
+HELPER = {**OPTIONS, **NO_C_WRAPPER, **NO_PYTHON_WRAPPER, **ONLY_LINKED}
 INLINE = {**HELPER, "forceinline": True}
 
 CORES: int = numba.config.NUMBA_DEFAULT_NUM_THREADS  # Those this process may use

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -22,6 +22,12 @@ from pit_ref.compiling.jit import OPTIONS
 from pit_ref.errors import InputError
 
 log = logging.getLogger("pit_ref")
+
+
+class Pointer(NamedTuple):
+    """Among the arguments of `callback_for`, it stands for the address of such a record."""
+
+    record: Any
 
 
 class Kernel:
@@ -82,6 +88,8 @@ def type_of(value: Any) -> Any:
     """As `numba.typeof`, but a callback is known by its signature, and a type stands for itself."""
     if is_jitted(value):
         return types.FunctionType(value.nopython_signatures[0])
+    if isinstance(value, Pointer):
+        return types.CPointer(type_of(value.record))
     if isinstance(value, tuple):
         return types.BaseTuple.from_types([type_of(each) for each in value], type(value))
     return value if isinstance(value, types.Type) else numba.typeof(value)

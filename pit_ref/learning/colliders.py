@@ -79,17 +79,20 @@ def survey(search: Search, triples: Any, margin: int, max_sets: float, best: Any
     does not, and nothing else is used. The sets come from the neighbours that x and y ended with.
     If none of those separates, a stable algorithm turns to the neighbours that they had when the
     level that removed their edge began.
+
+    The sets without z come first. Those with z stop once they make it a non-collider, which no
+    further one could undo.
     """
     for i in range(len(triples)):
         x, z, y = triples[i][0], triples[i][1], triples[i][2]
         m = size(search.sepsets[x, y])
         for again in range(2 if search.stable else 1):
             if max(best[i, 0], best[i, 1]) <= search.examiner.alpha:  # type: ignore[attr-defined]
-                for a, b in ((x, y), (y, x)):
+                for side, a, b in ((0, x, y), (0, y, x), (1, x, y), (1, y, x)):
                     pool = _neighbours_at(search, a, m) if again else search.graph[a]
                     pool = minus(pool & search.possible_parents[a], b)
                     sizes = (m, m) if again else (0, m + margin)
-                    _ask_all(search.examiner, a, z, b, pool, sizes, max_sets, best[i])
+                    _ask_all(search.examiner, (a, z, b), side, pool, sizes, max_sets, best[i])
 
 
 @inlined
@@ -103,16 +106,20 @@ def _neighbours_at(search: Search, a: int, m: int) -> NodeSet:
 
 @inlined
 def _ask_all(
-    examiner: Any, a: int, z: int, b: int, pool: NodeSet, sizes: Any, max_sets: float, best: Any
+    examiner: Any, triple: Triple, side: int, pool: NodeSet, sizes: Any, max_sets: float, best: Any
 ) -> None:
-    """Each size is tried whole, or skipped if it has too many sets."""
+    """The sets without z for side 0, and with z for 1. A size that has too many is skipped."""
+    a, z, b = triple
     sets = 1.0  # Of each size in turn
     for count in range(min(sizes[1], size(pool)) + 1):
         more = count >= sizes[0] and (count < 2 or sets <= max_sets)
         given = lowest(pool, count)
         while more:
-            p, side = examiner.p_value(a, b, given), 1 if contains(given, z) else 0
-            if p > best[side]:
-                best[side] = p
+            if contains(given, z) == side:
+                if side and surveyed_weight(best[0], best[1], examiner.alpha) == NON_COLLIDER:
+                    return
+                p = examiner.p_value(a, b, given)
+                if p > best[side]:
+                    best[side] = p
             more, given = next_subset(pool, given)
         sets = sets * (size(pool) - count) / (count + 1)

@@ -84,9 +84,12 @@ def test_a_separating_node_that_is_no_longer_a_neighbour_still_counts(algorithm)
     )
 
 
-@pytest.mark.parametrize(("max_sets", "sizes"), [(6, {0: 1, 1: 4, 2: 6}), (5, {0: 1, 1: 4})])
+@pytest.mark.parametrize(("max_sets", "sizes"), [(6, {0: 1, 1: 4, 2: 3}), (5, {0: 1, 1: 4})])
 def test_a_survey_tries_whole_sizes_within_its_limit(max_sets, sizes):
-    """Y is separated from A's four neighbours by A, and only W lies between them."""
+    """Y is separated from A's four neighbours by A, and only W lies between them.
+
+    No pair with W is asked, since W alone has settled the triple.
+    """
     apart = ["AY/W=0.5", *(f"Y{v}/=0.5 W{v}/=0.5" for v in "BCD")]
     source = Scripted(
         "ABCDWY", " ".join(apart + [f"{a}{b}/=0.5" for a, b in combinations("BCD", 2)])

@@ -1,9 +1,9 @@
 """FCI (Spirtes, Glymour and Scheines 2000), for when some common causes may be hidden.
 
 A pair may then be separated only by a set that holds non-neighbours. So after the one search loop
-comes a second phase: the same loop again, with Possible-D-SEP(X) in place of X's neighbours. `zhang`
-orients what is left. `fci-pit` keeps both phases to nodes on a path between the pair, since a
-smallest separating set has no others.
+comes a second phase: the same loop again, with Possible-D-SEP(X) in place of X's neighbours.
+`zhang` orients what is left. `fci-pit` keeps both phases to nodes on a path between the pair, since
+a smallest separating set has no others.
 """
 
 from dataclasses import replace

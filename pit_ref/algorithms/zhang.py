@@ -140,8 +140,8 @@ def rule_9(marking: Marking, a: int, b: int) -> bool:
 
 @inlined
 def rule_10(marking: Marking, a: int, b: int) -> bool:
-    """a o→ b, and uncovered paths a, c, … and a, d, … to two parents of b, with c, d apart: a causes
-    c or d, and so, by rule 1, a parent of b."""
+    """a o→ b, and uncovered paths a, c, … and a, d, … to two parents of b, with c, d apart: a
+    causes c or d, and so, by rule 1, a parent of b."""
     graph, heads, parents = marking.pag
     firsts = no_nodes(graph)
     for c in members(minus(graph[a] & ~heads[a], b) if size(parents[b]) > 1 else firsts):

@@ -87,7 +87,7 @@ class Engine:
     def survey(
         self, triples: list[Triple], allowed: Graph, margin: int, max_sets: float, graph: Graph
     ) -> Any:
-        """The sets for a node hold only `allowed` nodes, and come from its neighbours in `graph`."""
+        """A node's sets hold only `allowed` nodes, and come from its neighbours in `graph`."""
         best = np.zeros((len(triples), 2))
         search = self.search._replace(graph=graph, possible_parents=allowed)
         survey(search, triples, margin, max_sets, best)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import closing, nullcontext
-from dataclasses import replace
+from dataclasses import asdict, replace
+from functools import partial
 from typing import Any, Never
 
 from pit_ref.algorithms.rules import DEFAULT_ALGORITHM, Algorithm
@@ -21,7 +22,7 @@ from pit_ref.learning.hubs import Hubs
 from pit_ref.learning.levels import Edges, find_edges, limit_behind
 from pit_ref.learning.limits import MAX_NODES, Limits
 from pit_ref.learning.result import Oriented, PValues, Result, Sepsets
-from pit_ref.learning.score import COPULA_SEARCH, SHORTLIST
+from pit_ref.learning.score import SEARCHES, SHORTLIST
 from pit_ref.memory import TableFull
 from pit_ref.sets import contains
 
@@ -43,6 +44,8 @@ def learn(
     max_sets: float | None = None,
     max_tests: int | None = None,
     seconds: float | None = None,
+    resamples: int | None = None,
+    seed: int = 0,
     trace: bool = False,
     progress: Callable[[Progress], None] | None = None,
     shortlist: int | None = SHORTLIST,
@@ -59,7 +62,8 @@ def learn(
     """Learn the equivalence class of the DAG behind `data`.
 
     data: an `Oracle`, a `CustomTest`, or a table (a pandas or Polars frame, or a 2-D array).
-    algorithm: one of the PC family, "fci", "fci-pit", one made by `pit_ref.algorithm`, or "copula-search".
+    algorithm: one of the PC family; "fci" or "fci-pit", which allow hidden causes; "score-search"
+        or "copula-search"; or one made by `pit_ref.algorithm`.
     knowledge: tiers, forbidden arrows and required arrows. The result never violates them.
     test, alpha: for a table. A p-value above alpha removes an edge; each test has a default.
     orientation: "robust" weighs the evidence without regard to node order; "paper" is line 12.
@@ -68,8 +72,9 @@ def learn(
         time. See `Result.cut_short`.
     max_sets: a stable algorithm skips a pair's search at a level that proposes more sets than this.
         On data each test has a default, which `math.inf` lifts.
+    resamples, seed: learn again from so many random halves of the rows, for `Result.support`.
     trace: record every question in `Result.trace`.
-    shortlist: as for `copula_search`.
+    shortlist: for a search by score, as for `copula_search`.
     columns, drop, categorical, continuous, missing, decimal, counts: as for `as_table`.
     rows: the number of rows behind a correlation or covariance matrix.
 
@@ -87,17 +92,25 @@ def learn(
     table = _given(columns=columns, drop=drop, counts=counts, rows=rows) | types
     testing = _given(test=None if test == "auto" else test, alpha=alpha)
 
-    if (chosen := chosen_algorithm(algorithm)) is None:
-        from pit_ref.learning.score.copula_search import copula_search
+    chosen = chosen_algorithm(algorithm)
+    if resamples is not None:
+        from pit_ref.learning.resampling import learn_with_support
 
-        unfit = _given(alpha=alpha, max_sets=max_sets, max_tests=max_tests, trace=trace or None)
-        unfit |= _given(test=None if test in ("auto", "copula") else test)
-        for name in (*unfit, *["orientation"] * (orientation != "robust")):
-            raise InputError(f"{name} does not apply to {COPULA_SEARCH}, which makes no tests")
-        bounds: dict[str, Any] = {"shortlist": shortlist, "max_size": max_size, "seconds": seconds}
-        return copula_search(data, knowledge=knowledge, **bounds, **table)
+        search = _given(knowledge=knowledge, orientation=orientation, progress=progress)
+        search |= asdict(limits) | {"algorithm": chosen or algorithm, "shortlist": shortlist}
+        again = partial(learn, **search)
+        return learn_with_support(again, data, testing | table, resamples, seed, trace)
+    if chosen is None:
+        from pit_ref.learning.score.by_score import learn_by_score
+
+        testing |= _given(max_sets=max_sets, max_tests=max_tests, trace=trace or None)
+        testing |= _given(orientation=None if orientation == "robust" else orientation)
+        pit = partial(learn, progress=progress)
+        return learn_by_score(
+            str(algorithm), data, pit, knowledge, limits, shortlist, testing, table
+        )
     if shortlist != SHORTLIST:
-        raise InputError(f"shortlist applies only to {COPULA_SEARCH}")
+        raise InputError(f"shortlist applies only to {' and '.join(SEARCHES)}")
     if limits.bounds_sets and not chosen.stable:
         raise InputError(f"max_sets needs a stable algorithm, not {chosen}")
     if chosen.allows_hidden and knowledge is not None and knowledge.names:
@@ -109,8 +122,8 @@ def learn(
 def chosen_algorithm(name: str | Algorithm) -> Algorithm | None:
     """None for the search by score."""
     if isinstance(name, str) and ":" not in name and name not in OURS:
-        require_choice("algorithm", name, [*LEARNERS, COPULA_SEARCH])
-    return None if name == COPULA_SEARCH else algorithm_named(name)
+        require_choice("algorithm", name, [*LEARNERS, *SEARCHES])
+    return None if name in SEARCHES else algorithm_named(name)
 
 
 def _given(**options: Any) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pit_ref.errors import InputError
 from pit_ref.graphs.dag import Dag, Edge
 from pit_ref.graphs.extension import Peeling
 from pit_ref.graphs.pag import HEAD, TAIL, Pag
+from pit_ref.graphs.support import Support
 from pit_ref.graphs.undirected import edges_of
 from pit_ref.learning.trace import Step
 from pit_ref.sets import Graph, NodeSet, above, all_nodes, contains, members, size
@@ -111,6 +112,7 @@ class Result:
     sepsets: Sepsets = field(default_factory=lambda: Sepsets([], [], {}), repr=False)
     p_values: PValues = field(default_factory=PValues, repr=False)  # From data: each edge's largest
     trace: list[Step] | None = field(default=None, repr=False)
+    support: Support | None = field(default=None, repr=False)  # With `resamples`
     pag_marks: dict[Pair, str] | None = field(default=None, repr=False)  # See `marks`.
 
     @classmethod
@@ -212,6 +214,7 @@ class Result:
             known=self.known_edges,
             conflicts=self.conflicts,
             untested=self.untested,
+            support=self.support,
         )
 
     def _repr_html_(self) -> str:

@@ -56,7 +56,7 @@ def arrange(names: Sequence[Hashable], links: Sequence[Link], stretch: float = 1
     """
     require_drawable(len(names), len({frozenset(link[:2]) for link in links}))
     number = {name: v for v, name in enumerate(names)}
-    numbered = [Link(number[a], number[b], marks) for a, b, marks in links]
+    numbered = [Link(number[a], number[b], ends) for a, b, ends in links]
     dag = _downward(len(names), numbered)
     layer = _layers(dag)
     skips = sum(layer[b] - layer[a] - 1 for a, b in dag.edges)
@@ -134,14 +134,14 @@ def width_of(node: Attributes) -> float:
 
 def _downward(n: int, links: Sequence[Link]) -> nx.DiGraph:
     """Each linked pair once, upper node first. Undirected edges fan out from a central node."""
-    lines = nx.Graph([(a, b) for a, b, marks in links if marks[0] == marks[1]])
+    lines = nx.Graph([(a, b) for a, b, ends in links if ends[0] == ends[1]])
     depth: dict[Hashable, int] = {}
     for root in sorted(lines, key=lines.degree, reverse=True):
         if root not in depth:
             depth |= nx.single_source_shortest_path_length(lines, root)
     dag = nx.empty_graph(n, nx.DiGraph)
-    for a, b, marks in links:
-        if marks[0] == marks[1] and depth[b] < depth[a]:
+    for a, b, ends in links:
+        if ends[0] == ends[1] and depth[b] < depth[a]:
             a, b = b, a
         if a != b:
             dag.add_edge(*((b, a) if nx.has_path(dag, b, a) else (a, b)))

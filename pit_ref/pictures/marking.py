@@ -82,13 +82,11 @@ def _with_support(panel: Panel, support: Support | None) -> Panel:
     if support is None:
         return panel
     missed = support.missed_by(link[:2] for link in panel.edges)
-    edges = panel.edges | {Link(a, b, False): EdgeMark.MISSED for a, b in missed}
+    edges = panel.edges | {Link(a, b, "--"): EdgeMark.MISSED for a, b in missed}
     labels = {link: f"{100 * support[link.a, link.b]:.0f}" for link in edges}
     for link, mark in edges.items():
         if mark not in (EdgeMark.MISSED, EdgeMark.LOST):
-            labels[link] += (
-                f"/{100 * support.marks(link.a, link.b).get('->' if link.directed else '--', 0):.0f}"
-            )
+            labels[link] += f"/{100 * support.marks(link.a, link.b).get(link.marks, 0):.0f}"
     return replace(panel, edges=edges, labels=labels)
 
 

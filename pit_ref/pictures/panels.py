@@ -11,7 +11,7 @@ from pit_ref.pictures import marks
 from pit_ref.pictures.arrangement import Arrangement, arrange, width_of
 from pit_ref.pictures.marks import EDGE_STYLES, FAINT, INCH, EdgeMark, NodeMark
 from pit_ref.pictures.picture import Picture
-from pit_ref.wording import joined, shown
+from pit_ref.wording import shown
 
 PANEL_GAP, HEADING = 60, 54
 WIDEST_ROW = 2400  # Panels that would be wider side by side go one below another.

@@ -6,10 +6,10 @@ But it repeats no row, so a test keeps its level. Repeated rows look like depend
 
 import math
 import sys
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -43,8 +43,9 @@ def learn_with_support(
     >>> support["sum", "a"], support.arrow("a", "sum"), support["a", "b"]
     (1.0, 1.0, 0.0)
     """
-    require_whole("resamples", resamples, 1)
+    require_whole("resamples", resamples, 2)
     require_whole("seed", seed, 0)
+    seed = int(seed or 0)
     _require_rows(data, reading)
     result = learn(data, trace=trace, **reading)
     if result.cut_short == "seconds":
@@ -59,7 +60,7 @@ def learn_with_support(
     return replace(
         result,
         support=support if support.resamples else None,
-        settings=result.settings | {"resamples": support.resamples, "seed": int(seed or 0)},
+        settings=result.settings | {"resamples": support.resamples, "seed": seed},
         notes=[*result.notes, *_notes(resamples, support.resamples, n_cut_short)],
     )
 
@@ -71,7 +72,7 @@ def halves(n_rows: int, seed: int) -> Iterator[np.ndarray]:
     >>> sorted([*first.tolist(), *second.tolist()])
     [0, 1, 2, 3, 4, 5]
     """
-    random = np.random.default_rng(seed or 0)
+    random = np.random.default_rng(seed)
     while True:
         yield from map(np.sort, np.array_split(random.permutation(n_rows), 2))
 
@@ -84,9 +85,9 @@ def count_edges(
 ) -> tuple[Support, int]:
     """The support from the draws that end in time, and how many of them another limit cut short."""
     support, n_cut_short = Support(test.nodes), 0
-    deadline = time.monotonic() + (seconds or math.inf)
+    deadline = monotonic() + (seconds or math.inf)
     for rows in draws:
-        if (left := deadline - time.monotonic()) <= 0:
+        if (left := deadline - monotonic()) <= 0:
             break
         try:
             found = learn(test.on_rows(rows), seconds=seconds and left)

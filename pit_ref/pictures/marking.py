@@ -1,4 +1,4 @@
-"""What a picture says: which mark each node and edge gets. An undirected edge is both arcs."""
+"""What a picture says: which mark each node and edge gets. Graphs are as in `comparison`."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import networkx as nx
 
-from pit_ref.graphs.comparison import Link, flaws, identifiable, links
+from pit_ref.graphs.comparison import Link, flaws, identifiable, links, pag_of
 from pit_ref.graphs.support import Support
 from pit_ref.pictures.arrangement import require_drawable
-from pit_ref.pictures.marks import EdgeMark, NodeMark
+from pit_ref.pictures.marks import PAG_MARKS, EdgeMark, NodeMark
 from pit_ref.pictures.panels import Panel, compose
 from pit_ref.pictures.picture import Picture
 from pit_ref.wording import counted, shown
@@ -48,21 +48,33 @@ def difference_picture(
 ) -> Picture:
     """The truth, then each learned graph under its title. The `noted` nodes stand out in all.
 
-    Faults are differences from `expected`, which by default is the truth's CPDAG.
+    Faults are differences from `expected`, which by default is the truth's CPDAG. If the truth has
+    hidden nodes, or another graph is a PAG, the default is the truth's PAG, which gets a panel.
 
     >>> "1 lost edge" in difference_picture(nx.DiGraph(["AB"]), {"Mine": nx.DiGraph()}).svg()
     True
     """
-    edges = {link: plain_mark(link) for link in links(truth)}
+    edges = _plain_edges(truth)
     require_drawable(len(truth), len(edges))
-    nodes = node_marks(truth) | dict.fromkeys(noted, NodeMark.NOTED)
-    expected = identifiable(truth) if expected is None else expected
-    for link in edges:
-        if learned and link.directed and expected.has_edge(link.b, link.a):
-            edges[link] = EdgeMark.REVERSIBLE
-    others = [_learned_panel(title, expected, graph, nodes) for title, graph in learned.items()]
-    others = [_with_support(panel, support) for panel in others]
-    return compose([Panel("Truth", _size(len(truth), len(edges)), nodes, edges), *others])
+    nodes = node_marks(truth)
+    hidden = [name for name, mark in nodes.items() if mark is NodeMark.HIDDEN]
+    observed = {name: NodeMark.PLAIN for name in truth if name not in hidden}
+    observed |= {name: NodeMark.NOTED for name in noted if name not in hidden}
+    panels = [Panel("Truth", _size(len(truth), len(edges)), nodes | observed, edges)]
+
+    compared = [*learned.values(), *([] if expected is None else [expected])]
+    if compared and not _is_pag(truth) and (hidden or any(map(_is_pag, compared))):
+        expected = pag_of(truth, hidden) if expected is None else expected
+        panels.append(Panel("Its PAG", "all that tests can show", observed, _plain_edges(expected)))
+    else:
+        expected = identifiable(truth) if expected is None else expected
+        lines = {frozenset(link[:2]) for link in links(expected) if link.marks == "--"}
+        for link in edges:
+            if learned and link.directed and frozenset(link[:2]) in lines:
+                edges[link] = EdgeMark.REVERSIBLE
+    for title, graph in learned.items():
+        panels.append(_with_support(_learned_panel(title, expected, graph, observed), support))
+    return compose(panels)
 
 
 def _learned_panel(
@@ -73,8 +85,7 @@ def _learned_panel(
     wrong_nodes |= {name: NodeMark.FALSE for name in learned if name not in expected}
     faults = Counter([*wrong_edges.values(), *wrong_nodes.values()])
     note = ", ".join(counted(count, mark.value) for mark, count in faults.items()) or "correct"
-    edges = {link: plain_mark(link) for link in links(learned)}
-    return Panel(shown(title), note, nodes | wrong_nodes, edges | wrong_edges)
+    return Panel(shown(title), note, nodes | wrong_nodes, _plain_edges(learned) | wrong_edges)
 
 
 def _with_support(panel: Panel, support: Support | None) -> Panel:
@@ -97,7 +108,15 @@ def node_marks(graph: nx.DiGraph) -> dict[Hashable, NodeMark]:
 
 
 def plain_mark(link: Link) -> EdgeMark:
-    return EdgeMark.ARROW if link.directed else EdgeMark.LINE
+    return EdgeMark.ARROW if link.directed else PAG_MARKS.get(link.marks, EdgeMark.LINE)
+
+
+def _plain_edges(graph: nx.DiGraph) -> dict[Link, EdgeMark]:
+    return {link: plain_mark(link) for link in links(graph)}
+
+
+def _is_pag(graph: nx.DiGraph) -> bool:
+    return any(mark for _, _, mark in graph.edges(data="mark"))
 
 
 def _size(n_nodes: int, n_edges: int) -> str:

@@ -20,6 +20,9 @@ LINE_LENGTH, LONGEST_LABEL = 22, 120  # In characters
 class EdgeMark(Enum):
     ARROW = "directed"
     LINE = "undirected"
+    CONFOUNDED = "hidden common cause"
+    NOT_REVERSE = "a cause, a hidden common cause or both"
+    OPEN = "either direction, or a hidden common cause"
     REVERSIBLE = "direction not identifiable"
     KNOWN = "directed by background knowledge"
     CONFLICT = "conflicting evidence on direction"
@@ -36,13 +39,17 @@ class EdgeStyle(NamedTuple):
     line: str = "solid"
     arrowhead: str = "normal"
     badge: str = ""
+    ends: str = "--"  # The marks of its sample in the legend
 
 
 EDGE_STYLES = {
-    EdgeMark.ARROW: EdgeStyle(),
+    EdgeMark.ARROW: EdgeStyle(ends="->"),
     EdgeMark.LINE: EdgeStyle(),
-    EdgeMark.REVERSIBLE: EdgeStyle(arrowhead="empty"),
-    EdgeMark.KNOWN: EdgeStyle(GREEN, 1.5, badge="K"),
+    EdgeMark.CONFOUNDED: EdgeStyle(ends=">>"),
+    EdgeMark.NOT_REVERSE: EdgeStyle(ends="o>"),
+    EdgeMark.OPEN: EdgeStyle(ends="oo"),
+    EdgeMark.REVERSIBLE: EdgeStyle(arrowhead="empty", ends="->"),
+    EdgeMark.KNOWN: EdgeStyle(GREEN, 1.5, badge="K", ends="->"),
     EdgeMark.CONFLICT: EdgeStyle(PURPLE, 1.5, "dashed"),
     EdgeMark.UNTESTED: EdgeStyle(INK, 2.5, "dotted", badge="?"),
     EdgeMark.MISSED: EdgeStyle(FAINT, 1.3, "dotted"),
@@ -50,6 +57,9 @@ EDGE_STYLES = {
     EdgeMark.LOST: EdgeStyle(BLUE, 2, "dashed", badge="−"),
     EdgeMark.MISDIRECTED: EdgeStyle(PURPLE, 3, badge="!"),
 }
+
+# The marks that only a PAG has, by the ends of the edge
+PAG_MARKS = {">>": EdgeMark.CONFOUNDED, "o>": EdgeMark.NOT_REVERSE, "oo": EdgeMark.OPEN}
 
 
 class NodeMark(Enum):
@@ -85,10 +95,12 @@ def node(name: Hashable, mark: NodeMark = NodeMark.PLAIN) -> Attributes:
     return text("\n".join(_wrapped(shown(name))), 13) | box | NODE_STYLES[mark]
 
 
-def edge(mark: EdgeMark) -> Attributes:
+def edge(mark: EdgeMark, ends: str) -> Attributes:
+    """`ends` has the mark at the start of its route, then that at the end."""
     style = EDGE_STYLES[mark]
     pen = {"color": style.colour, "penwidth": style.width, "style": style.line}
-    return pen | {"arrowhead": style.arrowhead}
+    tips = {"-": "none", ">": style.arrowhead, "o": "odot"}
+    return pen | {"arrowtail": tips[ends[0]], "arrowhead": tips[ends[1]]}
 
 
 def badge(mark: EdgeMark, label: str = "") -> Attributes:

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from pit_ref.graphs.comparison import Link
 from pit_ref.pictures import marks
 from pit_ref.pictures.arrangement import Arrangement, arrange, width_of
-from pit_ref.pictures.marks import EDGE_STYLES, FAINT, INCH, EdgeMark, NodeMark
+from pit_ref.pictures.marks import EDGE_STYLES, FAINT, INCH, PAG_MARKS, EdgeMark, NodeMark
 from pit_ref.pictures.picture import Picture
 from pit_ref.wording import shown
 
@@ -17,7 +17,8 @@ PANEL_GAP, HEADING = 60, 54
 WIDEST_ROW = 2400  # Panels that would be wider side by side go one below another.
 SAMPLE, SPACE, LEGEND_LINE = 48, 8, 24
 BADGE_CLEARANCE = 16
-LABEL_SIZE, LABEL_STRETCH = (48, 15), 1.7  # Labels need the layers so much further apart.
+LABEL_SIZE = 48, 15
+LABEL_STRETCH, CIRCLE_STRETCH = 1.7, 1.3  # Edges with labels, or circles, are so much longer.
 LABEL_SAMPLE, LABEL_MEANING = "90/60", "% of resamples with the edge / with it as drawn"
 
 
@@ -33,8 +34,9 @@ class Panel:
 def compose(panels: Sequence[Panel]) -> Picture:
     """The panels, and a legend of the marks that they use. The first decides which way is down."""
     names = list({name: None for panel in panels for name in panel.nodes})
-    links = [link for panel in panels for link in sorted(panel.edges, key=lambda e: not e.directed)]
-    shared = arrange(names, links, LABEL_STRETCH if any(p.labels for p in panels) else 1)
+    links = [link for panel in panels for link in sorted(panel.edges, key=_is_symmetric)]
+    stretch = CIRCLE_STRETCH if any("o" in link.marks for link in links) else 1
+    shared = arrange(names, links, LABEL_STRETCH if any(p.labels for p in panels) else stretch)
     headings = [
         (marks.text(panel.title, 15, bold=True), marks.text(panel.note, 12, FAINT))
         for panel in panels
@@ -55,6 +57,10 @@ def compose(panels: Sequence[Panel]) -> Picture:
     return picture
 
 
+def _is_symmetric(link: Link) -> bool:
+    return link.marks[0] == link.marks[1]
+
+
 def _add_graph(
     picture: Picture, role: str, panel: Panel, shared: Arrangement, origin: np.ndarray
 ) -> None:
@@ -71,7 +77,7 @@ def _add_graph(
     for link in sorted(panel.edges, key=badged.__contains__):  # Those with a badge lie on top.
         mark = panel.edges[link]
         kind = f"{mark.name.lower()} {role}"
-        picture.add_edge(kind, str(link), routes[link], link.directed, marks.edge(mark))
+        picture.add_edge(kind, str(link), routes[link], marks.edge(mark, link.marks))
     if badged:
         dots = {link: _dotted(route) for link, route in routes.items()}
         crowd = KDTree(np.vstack(list(dots.values())))
@@ -85,6 +91,8 @@ def _add_graph(
 
 def _add_legend(picture: Picture, panels: Sequence[Panel], room: float, top: float) -> None:
     edges = {mark for panel in panels for mark in panel.edges.values()}
+    ends = {link.marks for panel in panels for link in panel.edges}
+    edges |= {mark for its_ends, mark in PAG_MARKS.items() if its_ends in ends}
     nodes = {mark for panel in panels for mark in panel.nodes.values()}
     entries: list[EdgeMark | NodeMark | str] = []
     if edges != {EdgeMark.ARROW}:  # Arrows alone need no key.
@@ -107,8 +115,7 @@ def _add_legend(picture: Picture, panels: Sequence[Panel], room: float, top: flo
             picture.add_node("sample", meaning, middle, box)
         else:
             route = np.linspace((x, y), (x + SAMPLE, y), 6)
-            directed = mark in (EdgeMark.ARROW, EdgeMark.REVERSIBLE, EdgeMark.KNOWN)
-            picture.add_edge("sample", meaning, route, directed, marks.edge(mark))
+            picture.add_edge("sample", meaning, route, marks.edge(mark, EDGE_STYLES[mark].ends))
             if EDGE_STYLES[mark].badge:
                 picture.add_node("sample", meaning, middle, marks.badge(mark))
         picture.add_node("legend", meaning, (x + SAMPLE + SPACE + width / 2, y), words)
@@ -117,9 +124,7 @@ def _add_legend(picture: Picture, panels: Sequence[Panel], room: float, top: flo
 
 def _clear_spot(dots: np.ndarray, crowd: KDTree, taken: np.ndarray) -> np.ndarray:
     """The dot for an edge's badge: near the middle, and clear of other edges and their labels."""
-    spots = dots[
-        (len(dots) * np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18])).astype(int)
-    ]
+    spots = dots[(len(dots) * np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26])).astype(int)]
     nearby = crowd.query_ball_point(spots, BADGE_CLEARANCE, return_length=True)
     overlaps = (LABEL_SIZE - abs(spots[:, None] - taken)).clip(0).prod(axis=2).sum(axis=1)
     nearby = nearby + overlaps

@@ -16,6 +16,7 @@ from pit_ref.pictures.marks import INCH, PAPER, Attributes
 
 FORMATS = (".svg", ".png", ".pdf")
 MARGIN = 22
+ROOM_LEFT = {"none": 1, "odot": 0.25}  # Of an arrowhead's length, by a bare end and by a circle
 PNG_SCALE = 2  # Pixels for each point, unless that would pass one of the next two limits
 MAX_PIXELS, MAX_SIDE = 50_000_000, 30_000
 MAX_PDF_SIDE = 14_400  # In points. Acrobat opens no larger page.
@@ -40,14 +41,15 @@ class Picture:
         look = look | self._new(role, title)
         self._graph.add_node(look["id"], pos=_spelled(centre), **look)
 
-    def add_edge(
-        self, role: str, title: str, route: np.ndarray, directed: bool, look: Attributes
-    ) -> None:
-        """Along a route as `Arrangement` gives it. An end with no arrowhead runs on to its tip."""
-        start, *spline, end = map(_spelled, route)
-        points = [start, start, spline[0], *spline]
-        points = [f"e,{end}", *points] if directed else [*points, spline[-1], end, end]
-        look = look | self._new(role, title) | {"dir": "forward" if directed else "none"}
+    def add_edge(self, role: str, title: str, route: np.ndarray, look: Attributes) -> None:
+        """Along a route as `Arrangement` gives it, with room for an arrowhead at each end."""
+        start, end = _spelled(route[0]), _spelled(route[-1])
+        before = _run_on(route[1], route[0], look["arrowtail"])[::-1]
+        after = _run_on(route[-2], route[-1], look["arrowhead"])
+        tips = [f"s,{start}"] * (look["arrowtail"] != "none")
+        tips += [f"e,{end}"] * (look["arrowhead"] != "none")
+        points = [*tips, *map(_spelled, [*before, *route[1:-1], *after])]
+        look = look | self._new(role, title) | {"dir": "both"}
         anchor = f"anchor {look['id']}"  # Graphviz wants a node for each edge, wherever it runs.
         self._graph.add_node(anchor, pos=start, shape="point", width=0, style="invis")
         self._graph.add_edge(anchor, anchor, pos=" ".join(points), **look)
@@ -93,6 +95,14 @@ class Picture:
     def _new(self, role: str, title: str) -> Attributes:
         self._titles.append(title)
         return {"id": len(self._titles) - 1, "class": role}
+
+
+def _run_on(stop: np.ndarray, tip: np.ndarray, shape: str) -> list[np.ndarray]:
+    """A straight piece of spline, over the room that this shape leaves of an arrowhead's."""
+    if shape not in ROOM_LEFT:
+        return []
+    reached = stop + ROOM_LEFT[shape] * (tip - stop)
+    return [stop, reached, reached]
 
 
 def _spelled(point: ArrayLike) -> str:

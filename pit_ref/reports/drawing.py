@@ -14,5 +14,8 @@ def draw_result(result: Result, path: str | PathLike[str]) -> None:
 
 
 def draw_difference(truth: nx.DiGraph, learned: nx.DiGraph, path: str | PathLike[str]) -> None:
-    """Write the true DAG beside a learned graph, marking where that is not the DAG's CPDAG."""
+    """Write the true DAG beside a learned graph, marking where that is not the DAG's CPDAG.
+
+    A PAG is compared with the DAG's PAG. Hidden nodes have the attribute `hidden=True`.
+    """
     difference_picture(truth, {"Learned": learned}).save(path)

@@ -14,6 +14,8 @@ from PIL import Image
 
 import pit_ref
 from pit_ref.cli.main import main
+from pit_ref.graphs.comparison import marks_of
+from pit_ref.graphs.support import Support
 from pit_ref.pictures.marking import graph_picture
 from pit_ref.pictures.marks import EDGE_STYLES, EdgeMark
 from pit_ref.reports.drawing import draw_difference, draw_result
@@ -70,7 +72,9 @@ def test_a_difference_marks_each_fault():
 
 def test_faults_and_conflicts_differ_without_colour():
     styles = [EDGE_STYLES[mark] for mark in EdgeMark if mark is not EdgeMark.LINE]
-    assert len({(style.badge, style.line, style.arrowhead) for style in styles}) == len(styles)
+    assert len({(style.badge, style.line, style.arrowhead, style.ends) for style in styles}) == len(
+        styles
+    )
 
 
 def test_known_and_untested_edges_have_their_own_marks():
@@ -161,3 +165,55 @@ def test_the_readme_shows_the_stored_witness():
     assert main(["explain", "theorem-1/bpit-printed", "-o", "now.svg"]) == 0
     assert contents(README_PICTURE) == contents("now.svg")
     assert [role for role, _ in contents("now.svg")[1]].count("edge false") == 1
+
+
+@pytest.fixture
+def confounded():
+    """Its PAG is A o→ B ↔ C ←o D, B → E and F o–o G."""
+    dag = nx.DiGraph(["AB", "UB", "UC", "DC", "BE", "FG"])
+    dag.nodes["U"]["hidden"] = True
+    return dag
+
+
+def tips(path):
+    """For each edge of the first panel, how many arrowheads and circles are painted."""
+    return {
+        group.findtext("{*}title"): tuple(
+            len(group.findall(f"{{*}}{shape}")) for shape in ("polygon", "ellipse")
+        )
+        for group in ElementTree.parse(path).findall(".//{*}g")
+        if group.get("class").startswith("edge") and group.get("class").endswith("panel-0")
+    }
+
+
+def test_a_pag_shows_the_mark_at_each_end(confounded):
+    draw_result(pit_ref.learn(pit_ref.Oracle(confounded, hidden=["U"]), "fci"), "graph.svg")
+    assert tips("graph.svg") == {
+        "A o→ B": (1, 1),
+        "D o→ C": (1, 1),
+        "B ↔ C": (2, 0),
+        "B → E": (1, 0),
+        "F o–o G": (0, 2),
+    }
+    assert len(contents("graph.svg")[-1]) == 4
+
+
+def test_a_pag_is_compared_with_that_of_the_truth(confounded):
+    wrong = pit_ref.learn(pit_ref.Oracle(confounded, hidden=["U"]), "fci").to_networkx()
+    wrong.edges["C", "B"]["mark"] = "o"
+    draw_difference(confounded, wrong, "graph.svg")
+    truth, expected, found, legend = contents("graph.svg")
+    assert ("hidden", "U") in of_kind("node", truth) and ("node legend", "hidden node") in legend
+    assert ("confounded", "B ↔ C") in of_kind("edge", expected)
+    assert found - expected == {("edge misdirected", "B o→ C")}
+
+
+def test_support_labels_each_edge_and_adds_the_likely_ones():
+    support = Support("ABC")
+    for arcs in (["AB", "BC"], ["AB", "BC"], ["BA", "BC", "AC"], []):
+        support.count(marks_of(nx.DiGraph(arcs)))
+    graph = nx.DiGraph({"A": ["B"], "C": []})
+    graph_picture(graph, "Learned", support=support).save("graph.svg")
+    assert of_kind("edge", contents("graph.svg")[0]) == {("arrow", "A → B"), ("missed", "B – C")}
+    texts = {text.text for text in ElementTree.parse("graph.svg").findall(".//{*}text")}
+    assert {"75/50", "75"} < texts

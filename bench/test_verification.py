@@ -23,7 +23,7 @@ def every_class(algorithm):
     flaws = 0
     for shape in shapes(6):
         problems = problems_of(np.array([dag.parents for dag in shape.classes()]))
-        flaws += np.count_nonzero(sweep(Setup(algorithm), problems, shape.labellings)[:3])
+        flaws += np.count_nonzero(sweep(Setup(algorithm), shape.n, problems, shape.labellings)[:3])
     assert flaws == 0
 
 

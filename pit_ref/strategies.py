@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from pit_ref.errors import InputError
 from pit_ref.graphs.dag import Dag
-from pit_ref.graphs.generators import plain
+from pit_ref.graphs.generators import confounded, plain
 from pit_ref.graphs.knowledge import Knowledge
 
 Dags = st.SearchStrategy[nx.DiGraph]
@@ -74,6 +74,30 @@ def with_knowledge(graphs: Dags) -> st.SearchStrategy[tuple[nx.DiGraph, Knowledg
     return pairs()
 
 
+@cache
+def hidden_causes(min_nodes: int = 1, max_nodes: int = 8) -> Dags:
+    """So many observed nodes, and some with the attribute `hidden=True`.
+
+    They include long discriminating paths, and pairs that only FCI's second phase separates.
+    """
+    return _drawn(confounded.FAMILIES, min_nodes, max_nodes)
+
+
+@cache
+def with_hidden(graphs: Dags) -> Dags:
+    """Each DAG with up to a third of its nodes hidden, unless it has hidden nodes already."""
+
+    @st.composite
+    def hiding(draw: st.DrawFn) -> nx.DiGraph:
+        graph = draw(graphs).copy()
+        if len(graph) >= 3 and not nx.get_node_attributes(graph, "hidden"):
+            hidden = draw(st.sets(st.sampled_from(list(graph)), max_size=len(graph) // 3))
+            graph.add_nodes_from(hidden, hidden=True)
+        return graph
+
+    return hiding()
+
+
 @cache  # Claims with the same strategy then share its examples, and the runs on them.
 def _drawn(families: tuple[Generator, ...], min_nodes: int, max_nodes: int) -> Dags:
     if not 0 <= min_nodes <= max_nodes:
@@ -85,7 +109,10 @@ def _drawn(families: tuple[Generator, ...], min_nodes: int, max_nodes: int) -> D
         family = families[rng.integers(len(families))]
         # The larger of two draws, since most of what can go wrong needs room.
         n = max(rng.integers(min_nodes, max_nodes + 1) for _ in range(2))
-        return plain.shuffled(rng, family(rng, n)).to_networkx()
+        dag = family(rng, n)
+        graph = dag.reordered([*rng.permutation(n).tolist(), *range(n, dag.n)]).to_networkx()
+        graph.add_nodes_from(range(n, dag.n), hidden=True)
+        return graph
 
     return dags()
 

@@ -41,11 +41,8 @@ class AlgorithmRival:
 
     def prepare(self, sizes: set[int]) -> None:
         """Compile once for all the workers, and for these sizes too. Run nothing: it might hang."""
-        lone_node, no_labellings = np.zeros((1, 1), np.int64), shapes(1)[0].labellings[:0]
-        for batch in (
-            Swept(problems_of(lone_node), no_labellings, lambda _: [], 0),
-            Drawn(lone_node[:0]),
-        ):
+        no_dags = np.zeros((0, 1), np.int64)
+        for batch in (Swept(problems_of(no_dags), shapes(1)[0], lambda _: []), Drawn(no_dags)):
             batch.column((self._setup, "correct"))
             self.notes |= batch.notes
         self.compiled = not self.notes

@@ -3,7 +3,9 @@
 import json
 from typing import Any, NamedTuple
 
-from pit_ref.graphs.comparison import Flaw, Link, cpdag_of, flaws
+import networkx as nx
+
+from pit_ref.graphs.comparison import Flaw, Link, cpdag_of, flaws, pag_of
 from pit_ref.graphs.knowledge import Knowledge
 from pit_ref.harness.batches import Batch, result_of
 from pit_ref.harness.case import Case, Undecided
@@ -57,20 +59,26 @@ def _fact(problem: Problem, setup: Setup, name: str, value: int) -> str:
         return f"{who} conditions on up to {counted(value, 'node')}"
     if name == "needed_rule_4":
         return f"{who} {'needs' if value else 'does not need'} rule 4"
-    expected = cpdag_of(problem.dag.to_networkx(), problem.knowledge if setup.informed else None)
+    if setup.algorithm.allows_hidden or problem.n_hidden:
+        expected = pag_of(problem.graph, problem.hidden)
+    else:
+        expected = cpdag_of(problem.graph, problem.knowledge if setup.informed else None)
     found = flaws(expected, result_of(problem, setup).to_networkx())
     # An error in the skeleton explains any in the arrows.
     wrong = [item for item in found.items() if item[1] is not Flaw.MISDIRECTED] or list(
         found.items()
     )
-    told = [_flaw(link, flaw) for link, flaw in wrong]
+    told = [_flaw(link, flaw, expected) for link, flaw in wrong]
     more = f" and {len(told) - 4} more" if len(told) > 4 else ""
     return f"{who} {', '.join(told[:4])}{more}" if told else f"{who} is correct"
 
 
-def _flaw(link: Link, flaw: Flaw) -> str:
+def _flaw(link: Link, flaw: Flaw, expected: nx.DiGraph) -> str:
     ends: Any = link[:2]
     edge = joined(min(ends), max(ends)).replace(" ", "")
+    if flaw is Flaw.MISDIRECTED and nx.get_edge_attributes(expected, "mark"):
+        due = (expected.edges[arc]["mark"] for arc in (ends[::-1], ends))
+        return f"draws {link} in place of {link._replace(marks=''.join(due))}"
     if flaw is Flaw.MISDIRECTED:
         arrow = str(link).replace(" ", "")
         return f"draws the wrong arrow {arrow}" if link.directed else f"misses the arrow on {edge}"
@@ -82,6 +90,8 @@ def accepted(claim: Claim, stored: Any) -> Any:
     if claim.about == "values":
         return stored
     problem = Problem.of(stored)
+    if claim.about == "hidden":
+        return problem._replace(knowledge=None)
     if claim.about == "dags":
         return Problem(problem.dag)
     return problem if problem.knowledge else Problem(problem.dag, Knowledge())

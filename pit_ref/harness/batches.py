@@ -3,6 +3,8 @@
 A column is measured when a predicate first reads it, and then serves every claim.
 """
 
+import math
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
@@ -12,9 +14,10 @@ import numpy as np
 
 from pit_ref.algorithms.orientation import orient_with_knowledge
 from pit_ref.compiling.foreign import NotCompilable
-from pit_ref.graphs.classes import orders
+from pit_ref.graphs.classes import Shape, orders, shapes
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.meek import Pdag
+from pit_ref.graphs.pag import HEAD, Pag
 from pit_ref.harness import random_runs
 from pit_ref.harness.problem import Problem
 from pit_ref.harness.runs import (
@@ -23,8 +26,10 @@ from pit_ref.harness.runs import (
     UNFINISHED,
     UNKNOWN,
     Setup,
+    count_differences,
     count_flaws,
     problems_of,
+    with_pags,
 )
 from pit_ref.harness.sweep import sweep
 from pit_ref.independence.oracle import Oracle
@@ -36,12 +41,15 @@ from pit_ref.sets.pair_table import SetTable
 
 Column = tuple[Setup, str] | str  # A fact of one kind of run; or "n", or "shape"
 
+SOME_DAGS = "The sweep gave it only DAGs whose hidden nodes each have two children and no parent."
+
 
 class Batch:
     """Each row is a problem. This kind measures nothing ahead: each run goes through `learn`."""
 
     shape = UNKNOWN  # A number for the unlabelled skeleton, if all the rows have the same
-    measuring = False
+    has_pags = False  # Its compiled runs know the truth that FCI is held to.
+    measured_at = 0.0  # The processor time at which compiled runs last ended; inf during them
 
     def __init__(self, n: int, count: int, problem: Callable[[int], Any]) -> None:
         self.n, self.count, self.problem = n, count, problem
@@ -70,14 +78,17 @@ class Batch:
 
     def _measured(self, setup: Setup) -> np.ndarray:
         if setup not in self._facts:
-            self.measuring, facts = True, None
+            self.measured_at, facts = math.inf, None
             try:
-                facts = self._measure(setup)
+                if not (setup.algorithm.allows_hidden and setup != Setup(setup.algorithm)):
+                    facts = self._measure(setup)
             except NotCompilable as reason:
                 self.notes.add(interpreted_note(setup.algorithm, reason))
             finally:
-                self.measuring = False
+                self.measured_at = time.process_time()
             unknown = np.full((len(FACTS), self.count), UNKNOWN) if facts is None else facts
+            if setup.algorithm.allows_hidden and not self.has_pags:
+                unknown[FACTS.index("wrong_arrows")] = UNKNOWN
             self._facts[setup] = unknown
         return self._facts[setup]
 
@@ -88,8 +99,8 @@ class Batch:
 def _fact(facts: np.ndarray, name: str) -> np.ndarray:
     if name != "correct":
         return facts[FACTS.index(name)].copy()
-    least = facts[:3].min(axis=0)
-    return np.where(least < 0, least, facts[:3].max(axis=0) == 0)
+    least, most = facts[:3].min(axis=0), facts[:3].max(axis=0)
+    return np.where((least < 0) & (most <= 0), least, most == 0)
 
 
 class Swept(Batch):
@@ -98,14 +109,13 @@ class Swept(Batch):
     def __init__(
         self,
         problems: np.ndarray,
-        labellings: np.ndarray,
+        shape: Shape,
         members: Callable[[int], Sequence[Problem]],
-        shape: int,
     ) -> None:
         """`members(i)` lists what problems[i] stands for."""
-        super().__init__(problems.shape[-1], len(problems) * len(labellings), self._first)
-        self._problems, self._labellings, self._members = problems, labellings, members
-        self.shape = shape
+        super().__init__(shape.n, len(problems) * len(shape.labellings), self._first)
+        self._problems, self._labellings, self._members = problems, shape.labellings, members
+        self.shape = 8 * shapes(shape.n).index(shape) + shape.n
 
     def members(self, row: int, most: int | None = None) -> list[Any]:
         index, labelling = divmod(row, len(self._labellings))
@@ -117,15 +127,26 @@ class Swept(Batch):
 
     def _measure(self, setup: Setup) -> np.ndarray:
         if setup.informed:
-            return sweep(setup, self._problems, self._labellings)
+            return sweep(setup, self.n, self._problems, self._labellings)
         # Problems that differ only in their knowledge stand together, and need one run.
         parents = self._problems[:, 0]
-        is_new = np.append(True, (parents[1:] != parents[:-1]).any(axis=1))
-        facts = sweep(setup, self._problems[is_new], self._labellings)
+        is_new = np.diff(parents, axis=0, prepend=-1).any(axis=1)
+        facts = sweep(setup, self.n, self._problems[is_new], self._labellings)
         if is_new.all():
             return facts
         by_problem = facts.reshape(len(FACTS), -1, len(self._labellings))
         return by_problem[:, is_new.cumsum() - 1].reshape(len(FACTS), -1)
+
+
+class SweptPags(Swept):
+    """Classes of ancestral graphs. Infinitely many DAGs have each, so it cannot list them all."""
+
+    has_pags = True
+
+    def members(self, row: int, most: int | None = None) -> list[Any]:
+        if most is None:
+            self.notes.add(SOME_DAGS)
+        return super().members(row, most)
 
 
 class Drawn(Batch):
@@ -140,7 +161,7 @@ class Drawn(Batch):
         return problems_of(self._parents)
 
     def _measure(self, setup: Setup) -> np.ndarray:
-        return random_runs.run_each(setup, self._problems)
+        return random_runs.run_each(setup, self.n, self._problems)
 
 
 def _problem(parents: np.ndarray) -> Problem:
@@ -150,10 +171,19 @@ def _problem(parents: np.ndarray) -> Problem:
 class Listed(Batch):
     """Any problems of one size."""
 
+    has_pags = True
+
     def __init__(self, problems: Sequence[Problem], compiles_any: bool = True) -> None:
         """Unless `compiles_any`, a user's algorithm runs as the plain Python that they wrote."""
         super().__init__(problems[0].n, len(problems), problems.__getitem__)
         self._listed, self._compiles_any = problems, compiles_any
+        self._width = max(problem.dag.n for problem in problems)
+
+    @cached_property
+    def _pags(self) -> np.ndarray:
+        parents = [[*p.dag.parents, *[0] * (self._width - p.dag.n)] for p in self._listed]
+        pags = np.array([problem.pag for problem in self._listed], np.int64).swapaxes(0, 1)
+        return with_pags(np.array(parents, np.int64), Pag(*pags))
 
     @cached_property
     def _problems(self) -> np.ndarray:
@@ -166,9 +196,10 @@ class Listed(Batch):
 
     def _measure(self, setup: Setup) -> np.ndarray | None:
         compiles = self._compiles_any or is_ours(setup.algorithm)
-        if compiles and 0 < self.n <= random_runs.MAX_NODES:
-            return random_runs.run_each(setup, self._problems)
-        return None
+        if not (compiles and self.n and self._width <= random_runs.MAX_NODES):
+            return None
+        needs_pags = setup.algorithm.allows_hidden or self._width > self.n
+        return random_runs.run_each(setup, self.n, self._pags if needs_pags else self._problems)
 
 
 def by_size(examples: Iterable[Any], compiles_any: bool = True) -> Iterator[Batch]:
@@ -180,7 +211,7 @@ def by_size(examples: Iterable[Any], compiles_any: bool = True) -> Iterator[Batc
 
 
 def result_of(problem: Problem, setup: Setup) -> Result:
-    oracle = Oracle(problem.dag)
+    oracle = Oracle(problem.dag, problem.hidden)
     oracle.exact = False  # So that the robust orientation treats it as it would any other test
     return learn(
         oracle,
@@ -193,22 +224,23 @@ def result_of(problem: Problem, setup: Setup) -> Result:
 
 def facts_of(problem: Problem, setup: Setup) -> list[int]:
     """Through `learn`, as a user would get them."""
-    result, dag = result_of(problem, setup), problem.dag
+    result, n = result_of(problem, setup), problem.n
     if result.cut_short:
         return [UNFINISHED] * len(FACTS)
-    arrows = Dag.from_edges(dag.n, result.directed_edges).parents
-    graph = Dag.from_edges(dag.n, result.directed_edges + result.undirected_edges).skeleton
-    truth, needed_rule_4 = dag.compelled, False
-    if setup.informed and problem.knowledge:
-        truth, possible = problem.true_arrows, problem.knowledge.on(range(dag.n)).possible
+    graph = Dag.from_edges(n, result.marks).parents
+    arrows = Dag.from_edges(n, result.directed_edges).parents
+    needed_rule_4 = False
+    if result.is_pag or problem.n_hidden:
+        heads = Dag.from_edges(n, (pair for pair, m in result.marks.items() if m == HEAD)).parents
+        pag = problem.pag
+        lost, false, wrong = count_flaws(graph, heads, pag.graph, pag.heads)
+        wrong += count_differences(arrows, pag.parents) if result.is_pag else 0
+    else:
+        truth = problem.true_arrows if setup.informed else problem.dag.compelled
+        lost, false, wrong = count_flaws(graph, arrows, problem.skeleton, truth)
+    if setup.informed and problem.knowledge and setup.orientation == "paper":
+        possible = problem.knowledge.on(range(n)).possible
         sepsets = SetTable({pair: node_set(s) for pair, s in result.sepsets.nonempty().items()})
-        needed_rule_4 = setup.orientation == "paper" and orient_with_knowledge(
-            Pdag.undirected(graph), sepsets, possible
-        )
+        needed_rule_4 = orient_with_knowledge(Pdag.undirected(graph), sepsets, possible)
     counts = result.n_tests, result.n_distinct_tests, max(len(result.tests_by_size) - 1, 0)
-    return [
-        *count_flaws(graph, arrows, dag.skeleton, truth),
-        len(result.conflicts),
-        needed_rule_4,
-        *counts,
-    ]
+    return [lost, false, wrong, len(result.conflicts), needed_rule_4, *counts]

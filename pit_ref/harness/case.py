@@ -28,7 +28,7 @@ class Undecided(BaseException):
 
 
 class Case:
-    """One DAG on the nodes 0..n-1, which learners visit in that order."""
+    """One DAG on the nodes 0..n-1, which learners visit in that order. Any further are hidden."""
 
     def __init__(
         self, batch: Batch, row: int, informed: bool, problem: Problem | None = None
@@ -44,7 +44,11 @@ class Case:
 
     @cached_property
     def dag(self) -> nx.DiGraph:
-        return self._problem.dag.to_networkx()
+        return self._problem.graph
+
+    @property
+    def hidden(self) -> tuple[int, ...]:
+        return self._problem.hidden
 
     @property
     def masks(self) -> Dag:
@@ -57,7 +61,7 @@ class Case:
         if self._own is None:
             self._read("shape")
             return _shape_of_batch(self._batch)
-        return _shape(self._own.dag.skeleton)
+        return _shape(self._own.skeleton)
 
     @property
     def knowledge(self) -> Knowledge:
@@ -129,7 +133,7 @@ def _setup(algorithm: str | Algorithm, orientation: str, informed: bool) -> Setu
 
 @lru_cache(maxsize=1)
 def _shape_of_batch(batch: Batch) -> nx.Graph:
-    return _shape(batch.problem(0).dag.skeleton)
+    return _shape(batch.problem(0).skeleton)
 
 
 @lru_cache(maxsize=256)

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pit_ref.graphs.ancestral import mag_classes
 from pit_ref.graphs.classes import shapes
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.members import class_members
-from pit_ref.harness.batches import Swept
+from pit_ref.graphs.pag import Pag
+from pit_ref.harness.batches import Swept, SweptPags
 from pit_ref.harness.problem import Problem
-from pit_ref.harness.runs import problems_of
+from pit_ref.harness.runs import problems_of, with_pags
 
 SHARD_CLASSES = 50_000  # About a second for all eight algorithms
 
@@ -25,11 +27,13 @@ class Shard(NamedTuple):
     classes: int  # Labelled
 
 
-def shards(top: int) -> list[Shard]:
+def shards(top: int, hidden: bool = False) -> list[Shard]:
+    """Of the classes of DAGs, or with `hidden`, of ancestral graphs."""
     found = []
     for n in range(1, top + 1):
         for index, shape in enumerate(shapes(n)):
-            classes, labellings = len(_classes(n, index)), len(shape.labellings)
+            classes = len(mag_classes(shape).heads if hidden else _classes(n, index))
+            labellings = len(shape.labellings)
             for start in range(0, classes, step := SHARD_CLASSES // labellings):
                 stop = min(start + step, classes)
                 found.append(Shard(n, index, start, stop, (stop - start) * labellings))
@@ -43,8 +47,20 @@ def batch_of(shard: Shard) -> Swept:
     def members(i: int) -> list[Problem]:
         return [Problem(dag) for dag in class_members(Dag(tuple(parents[i].tolist())))]
 
-    labellings = shapes(shard.n)[shard.shape].labellings
-    return Swept(problems_of(parents), labellings, members, shape=8 * shard.shape + shard.n)
+    return Swept(problems_of(parents), shapes(shard.n)[shard.shape], members)
+
+
+def batch_of_pags(shard: Shard) -> Swept:
+    shape, some = shapes(shard.n)[shard.shape], slice(shard.start, shard.stop)
+    classes = mag_classes(shape)
+
+    @lru_cache(maxsize=8)
+    def members(i: int) -> list[Problem]:
+        return [Problem(dag, None, dag.n - shard.n) for dag in classes.members(shard.start + i)]
+
+    skeleton = np.array(Dag.from_edges(shard.n, shape.edges).skeleton)
+    pags = Pag(skeleton, classes.heads[some], classes.parents[some])
+    return SweptPags(with_pags(classes.dags[classes.starts[some]], pags), shape, members)
 
 
 @cache

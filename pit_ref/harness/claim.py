@@ -38,7 +38,7 @@ class Claim:
     arguments: tuple[Any, ...]  # For both, after the example
     evidence: tuple[Evidence, ...]
     strategy: SearchStrategy[Any]
-    about: str  # "dags", "knowledge" or "values"
+    about: str  # "dags", "knowledge", "hidden" or "values"
     recorded: Verdict
     theorem: str | None
     patient: bool  # Its author chose its evidence, so the predicate may take as long as it needs.
@@ -85,6 +85,7 @@ def claim(
     each: Iterable[Any] | None = None,
     examples: SearchStrategy[Any] | None = None,
     knowledge: bool = False,
+    hidden: bool = False,
     values: SearchStrategy[Any] | None = None,
     evidence: Sequence[Evidence] | None = None,
     recorded: str = "holds",
@@ -100,6 +101,7 @@ def claim(
     each: further arguments, one claim for each. They fill the `{fields}` of its id and sentence.
     examples: a Hypothesis strategy for DAGs; `strategies.dags()` by default.
     knowledge: each case comes with background knowledge that its DAG fits.
+    hidden: some nodes of each case may be hidden.
     values: a strategy for JSON values, which the functions then take in place of a case.
     evidence: what to try beside Hypothesis: see `pit_ref.evidence`.
     recorded, theorem: the verdict to expect, and the Lean theorem behind it.
@@ -116,12 +118,19 @@ def claim(
         raise InputError(f"{id or 'the claim'} is recorded as proved, but names no theorem")
     if not (where is None or callable(where)):
         raise InputError(f"where must be a function of the case, not {where!r}")
-    about = "values" if values is not None else "knowledge" if knowledge else "dags"
-    strategy = values if values is not None else strategies.dags() if examples is None else examples
+    if knowledge and hidden:
+        raise InputError("knowledge is not supported beside hidden nodes")
+    about = "knowledge" if knowledge else "hidden" if hidden else "dags"
+    usual = strategies.hidden_causes() if hidden else strategies.dags()
+    strategy = usual if examples is None else examples
+    if values is not None:
+        about, strategy = "values", values
     if not isinstance(strategy, SearchStrategy):
         raise InputError(f"examples must be a Hypothesis strategy, not {type(strategy).__name__}")
     if about == "knowledge":
         strategy = strategies.with_knowledge(strategy)
+    elif about == "hidden":
+        strategy = strategies.with_hidden(strategy)
     chosen = sources.USUAL[about] if evidence is None else tuple(evidence)
     if any(
         not isinstance(source, Evidence) or source.about not in (about, None) for source in chosen

@@ -1,13 +1,14 @@
 """The sources of examples that a claim can be tried on. Each is cut into parts, to be shared out.
 
 For a claim about DAGs the usual ones are `every_dag`, `random_dags`, `hard_dags`, `adverse_forests`
-and `hubs`; for one about knowledge, `all_knowledge` and `random_knowledge`.
+and `hubs`; for one about knowledge, `all_knowledge` and `random_knowledge`; for one about hidden
+causes, `every_pag` and `random_hidden`.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import cycle, islice
 from typing import Any
 
 import hypothesis
@@ -15,7 +16,7 @@ import numpy as np
 
 from pit_ref.graphs.classes import Shape, labelled_classes, shapes
 from pit_ref.graphs.dag import Dag
-from pit_ref.graphs.generators import hard, plain
+from pit_ref.graphs.generators import confounded, hard, plain
 from pit_ref.harness import census, knowledge_sweeps
 from pit_ref.harness.batches import Batch, Drawn, by_size
 from pit_ref.harness.problem import Problem
@@ -29,6 +30,7 @@ SLICES = 4  # The parts of a list
 ROUND = {7: 2000, 8: 2000, 10: 2000, 12: 1500, 14: 1000, 16: 600, 20: 300, 24: 100}
 MEAN_DEGREES = np.array([1.6, 2, 2.2, 2.2, 2.4, 2.4, 2.6, 2.6, 3])
 KNOWLEDGE_ROUND = {5: 300, 6: 300, 7: 200, 9: 150, 12: 50}
+HIDDEN_ROUND = {6: 120, 7: 100, 8: 60, 9: 40, 11: 16}
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,12 +134,17 @@ def hypothesis_settings(profile: Profile) -> hypothesis.settings:
     )
 
 
-every_dag = Evidence(
-    lambda profile: f"all classes of ≤{profile.exhaustive} nodes",
-    lambda profile: census.shards(profile.exhaustive),
-    lambda profile, shard: [census.batch_of(shard)],
-    complete_to=lambda profile: profile.exhaustive,
-)
+def _every_class(top: Callable[[Profile], int]) -> Evidence:
+    return Evidence(
+        lambda profile: f"all classes of ≤{top(profile)} nodes",
+        lambda profile: census.shards(top(profile)),
+        lambda profile, shard: [census.batch_of(shard)],
+        complete_to=top,
+    )
+
+
+every_dag = _every_class(lambda profile: profile.exhaustive)
+every_small_dag = _every_class(lambda profile: profile.observed)  # As far as `every_pag` goes
 
 random_dags = _in_rounds(
     f"random DAGs of {min(ROUND)}-{max(ROUND)} nodes",
@@ -255,8 +262,33 @@ random_knowledge = _in_rounds(
     about="knowledge",
 )
 
+every_pag = Evidence(
+    lambda profile: f"all classes of ancestral graphs of ≤{profile.observed} observed nodes",
+    lambda profile: census.shards(profile.observed, hidden=True),
+    lambda profile, shard: [census.batch_of_pags(shard)],
+    about="hidden",
+    complete_to=lambda profile: profile.observed,
+)
+
+
+def _with_hidden_nodes(rng: Any, n: int) -> Iterator[Problem]:
+    for family in islice(cycle(confounded.FAMILIES), HIDDEN_ROUND[n]):
+        dag = family(rng, n)
+        yield plain.shuffled(rng, Problem(dag, None, dag.n - n))
+
+
+random_hidden = _in_rounds(
+    f"random DAGs of {min(HIDDEN_ROUND)}-{max(HIDDEN_ROUND)} observed nodes, with hidden ones",
+    HIDDEN_ROUND,
+    _with_hidden_nodes,
+    about="hidden",
+)
+
+CENSUSES = every_dag, every_pag  # Their shards can be saved, or sent to a cluster.
+
 USUAL: dict[str, tuple[Evidence, ...]] = {
     "dags": (every_dag, random_dags, hard_dags, hubs, adverse_forests),
     "knowledge": (all_knowledge, random_knowledge),
+    "hidden": (every_pag, random_hidden),
     "values": (),
 }

@@ -14,11 +14,12 @@ from typing import Any
 from pit_ref.algorithms.rules import Algorithm
 from pit_ref.cluster import completed
 from pit_ref.errors import InputError
+from pit_ref.graphs.ancestral import MAX_OBSERVED
 from pit_ref.harness import profiles, store
 from pit_ref.harness.account import account_of, size_of
 from pit_ref.harness.checkpoint import Checkpoint, code_of
 from pit_ref.harness.claim import Claim, Verdict
-from pit_ref.harness.evidence import Evidence, every_dag
+from pit_ref.harness.evidence import Evidence
 from pit_ref.harness.jobs import Jobs, tally_elsewhere
 from pit_ref.harness.judging import Tally
 from pit_ref.harness.paper import as_claims, select
@@ -70,7 +71,8 @@ def profile_for(seed: int, deep: bool, exhaustive: int | None) -> Profile:
             f"--exhaustive must be from 1 to 7, not {exhaustive}; 8 nodes already have "
             "212,133,402,500 classes, over a core-week for each algorithm"  # OEIS A007984
         )
-    return profile._replace(exhaustive=exhaustive, labelled=min(exhaustive, 6), thorough=True)
+    sizes = {"labelled": min(exhaustive, 6), "observed": min(exhaustive, MAX_OBSERVED)}
+    return profile._replace(exhaustive=exhaustive, **sizes, thorough=True)
 
 
 class Gate:
@@ -152,10 +154,11 @@ class Gate:
         self, due: dict[Call, None], path: Path | None, cluster: tuple[str, Sequence[str]] | None
     ) -> Iterator[tuple[Call, list[Tally]]]:
         """The sweep's shards may come from a checkpoint or a cluster."""
-        shards = {call[2]: call for call in due if self._sources[call[1]] is every_dag}
+        census = self._jobs.census
+        shards = {call[2]: call for call in due if self._sources[call[1]] is census}
         checkpoint, local = None, dict(due)
         if shards and (path or cluster):
-            claims = [self.reports[i].claim for i in self._jobs.sources[every_dag]]
+            claims = [self.reports[i].claim for i in self._jobs.sources[census]]
             code = code_of(claims)
             checkpoint = path and Checkpoint(path, claims, f"{code} {self.profile.labelled}")
         if checkpoint and (
@@ -172,10 +175,10 @@ class Gate:
             streams.append(
                 (shards[s], tallies) for s, tallies in completed(job, shards, cluster[0])
             )
-            local = {call: None for call in local if self._sources[call[1]] is not every_dag}
+            local = {call: None for call in local if self._sources[call[1]] is not census}
         for stream in (self._workers.results(local, self._deadline), *streams):
             for call, tallies in stream:
-                if checkpoint and self._sources[call[1]] is every_dag:
+                if checkpoint and self._sources[call[1]] is census:
                     checkpoint.save(call[2], tallies)
                 yield call, tallies
 

@@ -36,6 +36,8 @@ class Jobs:
         for i, claim in enumerate(claims):
             for source in (evidence.drawn_by(claim.strategy), *claim.evidence):
                 self.sources.setdefault(source, []).append(i)
+        # The one sweep that goes to a checkpoint or a cluster
+        self.census = min(evidence.CENSUSES, key=lambda source: source not in self.sources)
         self._judges: dict[tuple[int, Evidence], Judge] = {}
 
     def tally(self, number: int, part: Any, served: Sequence[int]) -> list[Tally]:
@@ -79,7 +81,7 @@ class Jobs:
             seconds = (
                 SWEEP_SECONDS if source.complete_to(self.profile) else OTHER_SECONDS
             ) * self.profile.patience
-            unbounded = claim.patient or (self.profile.thorough and source is evidence.every_dag)
+            unbounded = claim.patient or (self.profile.thorough and source in evidence.CENSUSES)
             self._judges[i, source] = Judge(claim, self.profile, None if unbounded else seconds)
         return self._judges[i, source]
 
@@ -98,10 +100,10 @@ def tally_elsewhere(
 ) -> list[Tally]:
     """On a Dask worker, which loads the claims for itself."""
     jobs = _jobs(selectors, profile._replace(forests=()))  # type: ignore[arg-type]
-    served = jobs.sources[evidence.every_dag]
+    served = jobs.sources[jobs.census]
     if code != code_of([jobs.claims[i] for i in served]):
         raise InputError("a Dask worker runs other code; install the same on every machine")
-    return jobs.tally(list(jobs.sources).index(evidence.every_dag), shard, served)
+    return jobs.tally(list(jobs.sources).index(jobs.census), shard, served)
 
 
 @cache

@@ -180,8 +180,8 @@ class Judge:
         def is_overdrawn() -> bool:
             """After charging the time since the last call, if that was the predicate's."""
             nonlocal last
-            before, last = last, time.process_time()
-            if self.seconds is None or batch.measuring or is_compiling():
+            before, last = max(last, batch.measured_at), time.process_time()
+            if self.seconds is None or before > last or is_compiling():
                 return False
             self.seconds -= min(last - before, 2 * TICK)  # A longer gap was compiled code.
             return self.seconds <= 0

@@ -8,7 +8,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from pit_ref.graphs.classes import Shape, shapes
+from pit_ref.graphs.classes import Shape
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.knowledge import Constraints, Knowledge
 from pit_ref.graphs.members import class_members, fits
@@ -71,4 +71,4 @@ def _swept(
         known = Constraints(possible[row].tolist(), required[row].tolist())
         return [Problem(dag, knowledge(row)) for dag in classes[c] if fits(dag, known)]
 
-    return Swept(problems, shape.labellings, members, 8 * shapes(shape.n).index(shape) + shape.n)
+    return Swept(problems, shape, members)

@@ -6,10 +6,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from pit_ref.algorithms.rules import ALGORITHMS, Algorithm
+from pit_ref.algorithms.rules import Algorithm
 from pit_ref.errors import InputError
 from pit_ref.harness.claim import Claim, Claims, claim
-from pit_ref.learning.catalogue import is_ours
+from pit_ref.learning.catalogue import OURS, is_ours
 from pit_ref.loading import load_file, load_module, load_object
 
 _PACKAGE = Path(__file__).parents[1]
@@ -43,8 +43,9 @@ def as_claims(subject: Any) -> list[Claim]:
     if not isinstance(subject, Algorithm):
         kind = "a plain function" if callable(subject) else type(subject).__name__
         raise InputError(f"expected a pit_ref.claim or a pit_ref.algorithm, not {kind}")
-    stated = claims_of("theorem-1") if is_ours(subject) else []
-    if found := [each for each in stated if each.id == f"theorem-1/{subject}"]:
+    statement = "hidden" if subject.allows_hidden else "theorem-1"
+    stated = claims_of(statement) if is_ours(subject) else []
+    if found := [each for each in stated if each.id == f"{statement}/{subject}"]:
         return found
 
     @claim(id="theorem-1/{algorithm}", each=[subject])
@@ -75,8 +76,8 @@ def _named(selector: str) -> list[Claim]:
         return found
     if ":" in selector:
         return as_claims(load_object(selector))
-    if selector in ALGORITHMS:
-        return as_claims(ALGORITHMS[selector])
+    if selector in OURS:
+        return as_claims(OURS[selector])
     statement = selector.split("/")[0]
     siblings = claims_of(statement) if statement in statements() else []
     if not (found := [c for c in siblings if f"{c.id}/".startswith(selector.rstrip("/") + "/")]):

@@ -13,6 +13,7 @@ class Profile(NamedTuple):
     labelled: int = 5  # Up to this size, a predicate that reads the DAG is given every DAG
     patience: float = 1  # Multiplies the time that a slow predicate may take
     thorough: bool = False  # A sweep takes however long it needs.
+    observed: int = 5  # As `exhaustive`, for the claims about hidden causes
     seed: int = 0
 
 

@@ -18,11 +18,10 @@ from pit_ref.sets import NodeSet, size
 MAX_NODES = 62
 
 
-def run_each(setup: Setup, problems: np.ndarray) -> np.ndarray:
-    """The facts of each problem."""
-    n = problems.shape[-1]
+def run_each(setup: Setup, n: int, problems: np.ndarray) -> np.ndarray:
+    """The facts of each problem, of which the first n nodes are observed."""
     walks, memo = (
-        CompiledOracle.blank(*np.zeros((2, n), np.int64)),
+        CompiledOracle.blank(*np.zeros((2, problems.shape[-1]), np.int64)),
         tree_memos(n, 1, False, MAX_TESTS),
     )
     oracle = CountingOracle(walks, memo[0], np.zeros(3, np.int64))
@@ -64,7 +63,7 @@ class CountingOracle(NamedTuple):
 @Kernel
 def _run_each(
     find_edges: Any,
-    draw_arrows: Any,
+    finish: Any,
     search: Search,
     room: Room,
     problems: np.ndarray,
@@ -75,16 +74,16 @@ def _run_each(
     truth = runs.SHARED if room.informed else runs.COMPELLED
     for d in range(done[0], len(problems)):
         problem = problems[d]
+        for v in range(len(oracle.parents)):
+            oracle.parents[v] = problem[runs.PARENTS, v]
+            oracle.children[v] = problem[runs.CHILDREN, v]
         for v in range(n):
-            oracle.parents[v], oracle.children[v] = (
-                problem[runs.PARENTS, v],
-                problem[runs.CHILDREN, v],
-            )
+            room.true_parents[v] = problem[runs.DEFINITE, v]
             room.skeleton[v], room.true_arrows[v] = problem[runs.SKELETON, v], problem[truth, v]
             if room.informed:
                 search.possible_parents[v] = problem[runs.POSSIBLE, v]
                 search.known_neighbours[v] = problem[runs.KNOWN, v]
         for slot in range(n + 1):
             oracle.starts[slot] = -1
-        run_and_judge(find_edges, draw_arrows, search, room, facts, d)
+        run_and_judge(find_edges, finish, search, room, facts, d)
         done[0] += 1

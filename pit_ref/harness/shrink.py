@@ -28,7 +28,7 @@ def shrink(
     '0>2 1>2'
     """
     rng = np.random.default_rng(seed)
-    steps: Any = reductions if isinstance(example, Dag) else _with_knowledge
+    steps: Any = reductions if isinstance(example, Dag) else _smaller_problems
 
     def candidates(example: Example) -> Iterable[Example]:
         yield from steps(example)
@@ -41,12 +41,24 @@ def shrink(
     return example
 
 
-def _with_knowledge(problem: Problem) -> Iterator[Problem]:
+def _smaller_problems(problem: Problem) -> Iterator[Problem]:
+    if problem.knowledge is not None:
+        return _with_knowledge(problem, problem.knowledge)
+    return _with_hidden(problem) if problem.n_hidden else map(Problem, reductions(problem.dag))
+
+
+def _with_hidden(problem: Problem) -> Iterator[Problem]:
+    """Each smaller DAG with the hidden nodes that remain, then the DAG with one more hidden."""
+    dag, n = problem.dag, problem.n
+    for gone, smaller in _reductions(dag):
+        yield Problem(smaller, None, problem.n_hidden - (gone is not None and gone >= n))
+    for v in range(n):
+        yield Problem(dag.reordered([*_but(range(dag.n), v), v]), None, problem.n_hidden + 1)
+
+
+def _with_knowledge(problem: Problem, knowledge: Knowledge) -> Iterator[Problem]:
     """Each smaller DAG with as much of the knowledge as fits it, then the DAG with less."""
-    dag, knowledge = problem
-    if knowledge is None:
-        yield from map(Problem, reductions(dag))
-        return
+    dag = problem.dag
     for v in range(dag.n):
         yield problem.reordered([other for other in range(dag.n) if other != v])
     tiers, forbidden, required = knowledge.tiers, knowledge.forbidden, knowledge.required
@@ -66,14 +78,19 @@ def _but(items: Iterable[Any], gone: Any) -> list[Any]:
 
 def reductions(dag: Dag) -> Iterator[Dag]:
     """The DAGs one step smaller, those with fewer nodes first."""
+    return (smaller for _, smaller in _reductions(dag))
+
+
+def _reductions(dag: Dag) -> Iterator[tuple[int | None, Dag]]:
+    """Each with the node that it has lost, if any."""
     for v in range(dag.n):
-        yield _without(dag, v)
+        yield v, _without(dag, v)
     for a, b in dag.edges:
         if not _has_detour(dag, a, b):
-            yield _merged(dag, a, b)
-            yield _merged(dag, b, a)
+            yield b, _merged(dag, a, b)
+            yield a, _merged(dag, b, a)
     for edge in dag.edges:
-        yield Dag.from_edges(dag.n, _but(dag.edges, edge))
+        yield None, Dag.from_edges(dag.n, _but(dag.edges, edge))
 
 
 def _without(dag: Dag, v: int) -> Dag:

@@ -33,9 +33,8 @@ _OF_SIZE = np.array(
 )
 
 
-def sweep(setup: Setup, problems: np.ndarray, labellings: np.ndarray) -> np.ndarray:
+def sweep(setup: Setup, n: int, problems: np.ndarray, labellings: np.ndarray) -> np.ndarray:
     """The facts of each problem in turn, under each of the listed rows of `orders(n)`."""
-    n = problems.shape[-1]
     names = np.zeros(_NODES * _SETS, np.uint8), np.zeros(n, np.uint8), np.zeros(1 << n, np.uint8)
     oracle = TabledOracle(*names, np.zeros(_CALLS + 1, np.int64))
     count = len(problems) * len(labellings)
@@ -107,9 +106,10 @@ class TabledOracle(NamedTuple):
 
 
 @inlined
-def _tabulate(parents: Graph, children: Graph, connected: np.ndarray) -> None:
-    for x in range(len(parents)):
-        for given in range(1 << len(parents)):
+def _tabulate(parents: Graph, children: Graph, n: int, connected: np.ndarray) -> None:
+    """For the first n nodes."""
+    for x in range(n):
+        for given in range(1 << n):
             connected[x * _SETS + given] = d_connected(parents, children, x, given)
 
 
@@ -125,14 +125,14 @@ class TabledDag(Dag):
     @cached_property
     def _connected(self) -> bytes:
         connected = np.zeros(_NODES * _SETS, np.uint8)
-        _tabulated(np.array(self.parents), np.array(self.children), connected)
+        _tabulated(np.array(self.parents), np.array(self.children), self.n, connected)
         return connected.tobytes()
 
 
 @Kernel
 def _sweep(
     find_edges: Any,
-    draw_arrows: Any,
+    finish: Any,
     search: Search,
     room: Room,
     problems: np.ndarray,
@@ -146,7 +146,7 @@ def _sweep(
     truth = runs.SHARED if room.informed else runs.COMPELLED
     for d in range(done[0] // len(labellings), len(problems)):
         problem = problems[d]
-        _tabulate(problem[runs.PARENTS], problem[runs.CHILDREN], oracle.connected)
+        _tabulate(problem[runs.PARENTS], problem[runs.CHILDREN], n, oracle.connected)
         for row in labellings[done[0] % len(labellings) :]:
             old_set, renamed = renamings.old_set[row], renamings.new_set[row]
             for given in range(len(old_set)):
@@ -155,8 +155,9 @@ def _sweep(
                 old = oracle.old_node[v] = renamings.old_node[row, v]
                 room.skeleton[v] = renamed[problem[runs.SKELETON, old]]
                 room.true_arrows[v] = renamed[problem[truth, old]]
+                room.true_parents[v] = renamed[problem[runs.DEFINITE, old]]
                 if room.informed:
                     search.possible_parents[v] = renamed[problem[runs.POSSIBLE, old]]
                     search.known_neighbours[v] = renamed[problem[runs.KNOWN, old]]
-            run_and_judge(find_edges, draw_arrows, search, room, facts, done[0])
+            run_and_judge(find_edges, finish, search, room, facts, done[0])
             done[0] += 1

@@ -7,6 +7,7 @@ from typing import Any
 from pit_ref.graphs.knowledge import Knowledge
 from pit_ref.harness import account, text
 from pit_ref.harness.account import Account
+from pit_ref.harness.batches import SOME_DAGS
 from pit_ref.harness.claim import Claim, Verdict
 from pit_ref.harness.judging import Tally
 from pit_ref.harness.problem import Problem
@@ -73,7 +74,7 @@ class Verification:
     def counterexample(self) -> Any:
         """A `networkx.DiGraph`, or for a claim about values, the value. None if there is none."""
         example = self.witness and self.witness.example
-        return example.dag.to_networkx() if isinstance(example, Problem) else example
+        return example.graph if isinstance(example, Problem) else example
 
     @property
     def knowledge(self) -> Knowledge | None:
@@ -81,13 +82,20 @@ class Verification:
         return getattr(self.witness and self.witness.example, "knowledge", None)
 
     @property
+    def hidden(self) -> tuple[int, ...]:
+        """The counterexample's hidden nodes."""
+        return getattr(self.witness and self.witness.example, "hidden", ())
+
+    @property
     def smallest(self) -> str | None:
         """In what sense a sweep in this run showed that no counterexample is smaller."""
-        if not (self.witness and self.swept_to):
+        if not (self.witness and self.swept_to) or SOME_DAGS in self.notes:
             return None
+        is_pag = self.claim.about == "hidden"
+        nodes, edges = ("observed nodes", "edges in the PAG") if is_pag else ("nodes", "edges")
         if (n := self.witness.example.n) <= self.swept_to:
-            return "fewest nodes, then fewest edges"
-        return "fewest nodes" if n == self.swept_to + 1 else None
+            return f"fewest {nodes}, then fewest {edges}"
+        return f"fewest {nodes}" if n == self.swept_to + 1 else None
 
     def assert_holds(self) -> None:
         """Fail a test with the whole report, unless the verdict is `proved` or `holds`."""

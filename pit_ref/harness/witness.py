@@ -1,7 +1,7 @@
 """Counterexamples on disk: {"version": 1, "claim": id, "counterexample": ..., "difference": text}.
 
 A DAG is {"nodes": [...], "edges": [[u, v], ...]}, its nodes in the order that fails. It may also
-have "knowledge": {"tiers": [...], "forbidden": [...], "required": [...]}.
+have "knowledge": {"tiers": [...], "forbidden": [...], "required": [...]}, or "hidden": [...].
 """
 
 import json

@@ -75,7 +75,7 @@ def wide():
 
 
 def learned(algorithm, example, **options):
-    dag, knowledge = Problem.of(example)
+    dag, knowledge, _ = Problem.of(example)
     oracle = pit_ref.Oracle(dag)
     return pit_ref.learn(oracle, algorithm, knowledge=knowledge, orientation="paper", **options)
 

@@ -58,7 +58,7 @@ class Package:
 
 
 def _line(example):
-    dag, knowledge = Problem.of(example)
+    dag, knowledge, _ = Problem.of(example)
     lists = [dag.edges]
     if knowledge:
         possible, required = knowledge.on(range(dag.n))

@@ -55,6 +55,10 @@ def graph_from_json(document: Any) -> nx.DiGraph:
             raise InputError(f"the edge {edge!r} has the unknown node {unknown[0]!r}")
         graph.add_edge(*ends)
     Dag.from_networkx(graph)  # Refuses a cycle
+    hidden = document.get("hidden", []) if isinstance(document, dict) else []
+    if not isinstance(hidden, list) or any(_name(node) not in graph for node in hidden):
+        raise InputError('"hidden" must be a list of nodes of the graph')
+    graph.add_nodes_from(map(_name, hidden), hidden=True)
     return graph
 
 

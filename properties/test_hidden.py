@@ -1,0 +1,45 @@
+"""Hidden causes. The truth is the PAG: the marks shared by all maximal ancestral graphs that have
+the DAG's independences among the observed nodes."""
+
+from pit_ref import claim, evidence
+from pit_ref.strategies import dags
+
+FORMS = "fci", "fci-pit"
+STEPS = "second-phase", *(f"rule-{k}" for k in (0, 1, 2, 3, 4, 8, 9, 10))
+
+
+@claim(id="hidden/{form}", each=FORMS, hidden=True)
+def returns_the_pag(case, form):
+    """{form} returns the PAG."""
+    return case.run(form).correct
+
+
+@claim(id="hidden/fci-pit/no-more-tests", hidden=True)
+def paths_cost_nothing(case):
+    """fci-pit needs no more tests than fci, and no more distinct questions."""
+    ours, theirs = case.run("fci-pit"), case.run("fci")
+    return ours.n_tests <= theirs.n_tests and ours.n_distinct_tests <= theirs.n_distinct_tests
+
+
+@claim(id="hidden/robust-orientation", hidden=True, evidence=[])
+def the_default_orientation_agrees(case):
+    """Under the oracle, the default orientation gives fci-pit the PAG and no conflict."""
+    run = case.run("fci-pit", orientation="robust")
+    return run.correct and run.conflicts == 0
+
+
+@claim(
+    id="hidden/{form}/nothing-hidden",
+    each=FORMS,
+    examples=dags(),
+    evidence=[evidence.every_small_dag],
+)
+def has_the_skeleton_of_the_cpdag(case, form):
+    """With nothing hidden, the PAG that {form} returns has the CPDAG's skeleton."""
+    return case.run(form).lost_edges == case.run(form).false_edges == 0
+
+
+@claim(id="hidden/fci-without-{step}", each=STEPS, hidden=True, recorded="refuted")
+def needs_no_such_step(case, step):
+    """Without its {step}, fci still returns the PAG."""
+    return case.run(f"fci-without-{step}").correct

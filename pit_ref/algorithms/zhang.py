@@ -117,7 +117,8 @@ def rule_4(marking: Marking, a: int, b: int) -> bool:
 
 @inlined
 def rule_4_collider(marking: Marking, a: int, b: int) -> bool:
-    """On a discriminating path d *→ c ↔ … ←* b o–* a, b is a collider if it is not in the set."""
+    """On a discriminating path d *→ c ↔ … ←* b o–* a, b is a collider if it is not in the set.
+    Both its edges on the path are then ↔."""
     for d in members(discriminators(marking.pag, b, a)):
         if marking.separations.excludes(d, b, a):
             return True
@@ -166,10 +167,7 @@ def circles_at(pag: Pag, a: int) -> NodeSet:
 def discriminators(pag: Pag, a: int, b: int) -> NodeSet:
     """The nodes d apart from b with a path d *→ c ↔ … ←* a, on which each c is a parent of b."""
     graph, heads, parents = pag
-    colliders = waiting = no_nodes(graph)
-    for c in members(parents[b] & graph[a]):
-        if contains(heads[c], a):
-            waiting = plus(waiting, c)
+    colliders, waiting = no_nodes(graph), _last_colliders(pag, a, b)
     while not is_empty(waiting):
         c = last(waiting)
         colliders, waiting = plus(colliders, c), minus(waiting, c)
@@ -177,6 +175,16 @@ def discriminators(pag: Pag, a: int, b: int) -> NodeSet:
             if contains(heads[other], c):
                 waiting = plus(waiting, other)
     return minus(union_over(heads, colliders) & ~graph[b], b)
+
+
+@inlined
+def _last_colliders(pag: Pag, a: int, b: int) -> NodeSet:
+    """The nodes c with a *→ c → b."""
+    found = pag.parents[b] & pag.graph[a]
+    for c in members(found):
+        if not contains(pag.heads[c], a):
+            found = minus(found, c)
+    return found
 
 
 RULE_NUMBERS = 0, 1, 2, 3, 4, 8, 9, 10
@@ -241,9 +249,13 @@ def draw_round(marking: Marking, rules: int) -> bool:
     drew = False
     for a in range(len(graph)):
         for b in members(circles_at(marking.pag, a) & ~marking.barred[a]):
-            if rule_for_arrowhead(marking, b, a, rules):
+            rule = rule_for_arrowhead(marking, b, a, rules)
+            if rule:
                 direct(proposed.heads, b, a)
                 drew = True
+            if rule == 4:
+                direct(proposed.heads, a, b)
+                proposed.heads[a] = proposed.heads[a] | _last_colliders(marking.pag, a, b)
             if rule_for_arrow(marking, a, b, rules):
                 direct(proposed.parents, a, b)
                 drew = True

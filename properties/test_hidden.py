@@ -5,7 +5,6 @@ from pit_ref import claim, evidence
 from pit_ref.strategies import dags
 
 FORMS = "fci", "fci-pit"
-STEPS = "second-phase", *(f"rule-{k}" for k in (0, 1, 2, 3, 4, 8, 9, 10))
 
 
 @claim(id="hidden/{form}", each=FORMS, hidden=True)
@@ -39,7 +38,13 @@ def has_the_skeleton_of_the_cpdag(case, form):
     return case.run(form).lost_edges == case.run(form).false_edges == 0
 
 
-@claim(id="hidden/fci-without-{step}", each=STEPS, hidden=True, recorded="refuted")
-def needs_no_such_step(case, step):
-    """Without its {step}, fci still returns the PAG."""
-    return case.run(f"fci-without-{step}").correct
+@claim(id="hidden/without-second-phase", hidden=True, recorded="refuted")
+def the_second_phase_is_needless(case):
+    """Without its Possible-D-SEP phase, fci still returns the PAG."""
+    return case.run("fci-without-second-phase").correct
+
+
+@claim(id="hidden/without-rule-{k}", each=(0, 1, 2, 3, 4, 8, 9, 10), hidden=True, recorded="refuted")
+def a_rule_is_needless(case, k):
+    """Without rule {k}, fci still returns the PAG."""
+    return case.run(f"fci-without-rule-{k}").correct

@@ -46,6 +46,16 @@ def separated_from_afar(rng: Rng, n: int) -> Dag:
     return _grown(rng, n, y + 1, arrows, [(x, a), (y, b)])
 
 
+def needing_a_last_rule(rng: Rng, n: int) -> Dag:
+    """Around a smallest graph that needs rule 10 or rule 8. Few random graphs need either."""
+    if n < 5:
+        return confounded(rng, n)
+    if n < 7 or not rng.integers(2):
+        arrows = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 4), (2, 3), (2, 4), (3, 4)]
+        return _grown(rng, n, 5, arrows, [])
+    return _grown(rng, n, 7, [(0, 2), (1, 2), (2, 3), (3, 5), (3, 6), (4, 5), (5, 6)], [(2, 6)])
+
+
 def _grown(rng: Rng, n: int, core: int, arrows: list[Edge], spouses: list[Edge]) -> Dag:
     """Each node beyond the core is a parent or a child of others, and one edge may be added."""
     for v in range(core, n):
@@ -62,4 +72,4 @@ def _some_pairs(rng: Rng, n: int, most: int) -> list[Edge]:
     return [pairs[rng.integers(len(pairs))] for _ in range(rng.integers(most + 1) if pairs else 0)]
 
 
-FAMILIES = confounded, partly_hidden, discriminating, separated_from_afar
+FAMILIES = confounded, partly_hidden, discriminating, separated_from_afar, needing_a_last_rule

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
+from pit_ref.compiling.binding import Bound, load
 from pit_ref.compiling.jit import inlined, record
 from pit_ref.compiling.kernel import Kernel
 from pit_ref.sets import Graph, NodeSet
@@ -44,22 +45,28 @@ def one_outcome(tester: Any, x: int, y: int, given: Graph) -> Outcome:
     return tester.outcome(x, y, given[0])
 
 
+@Kernel
+def _ask(address: Any, x: int, y: int, given: Graph) -> Outcome:
+    return load(address).outcome(x, y, given[0])
+
+
 @record
 class Remote(NamedTuple):
-    """A tester that is compiled apart from its caller. A copy in each would double the wait."""
+    """Any tester behind one type, so that its callers are compiled once for all testers."""
 
-    tester: Any
-    ask: Any  # `one_outcome`, compiled for this tester
+    ask: Bound
+    address: int
     given: Graph  # The set of the last question
 
     @classmethod
     def of(cls, tester: Any, n: int) -> "Remote":
         given = empty_sets(2, n)  # The second keeps two threads off one cache line.
-        return cls(tester, one_outcome.callback_for(tester, 0, 0, given), given)
+        ask = Bound(_ask, tester, 0, 0, given)
+        return cls(ask, ask.address, given)
 
     def outcome(self, x: int, y: int, given: NodeSet) -> Outcome:
         self.given[0] = given
-        return self.ask(self.tester, x, y, self.given)
+        return self.ask(self.address, x, y, self.given)
 
 
 class Family(ABC):

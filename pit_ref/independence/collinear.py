@@ -77,7 +77,9 @@ def with_categories(table: Table, groups: list[list[int]]) -> Table:
     return replace(table, columns=tuple(columns), levels=tuple(levels), numbers=tuple(numbers))
 
 
-def find_sums(table: Table, candidates: Iterable[int]) -> list[NodeSet]:
+def find_sums(
+    table: Table, candidates: Iterable[int], tolerance: float = SUM_TOLERANCE
+) -> list[NodeSet]:
     """For each column, the others of which it is a linear combination, if any.
 
     A test on ranks cannot see that for itself.
@@ -99,7 +101,7 @@ def find_sums(table: Table, candidates: Iterable[int]) -> list[NodeSet]:
     sample = sample[spans > 0] / spans[spans > 0, None]
     precision = np.linalg.inv(np.corrcoef(sample) + RIDGE * np.eye(len(sample)))
     inflations = precision.diagonal()  # 1 / the share of each column that all the others leave
-    for i in np.flatnonzero(inflations > 1 / SUM_TOLERANCE).tolist():
+    for i in np.flatnonzero(inflations > 1 / tolerance).tolist():
         without = inflations[i] - precision[i] ** 2 / inflations  # Each other column in turn
         terms = np.flatnonzero(without < inflations[i] / 10).tolist()
         sums[numeric[i]] = node_set(numeric[j] for j in terms if j != i)

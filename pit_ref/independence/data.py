@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from inspect import signature
 from numbers import Real
@@ -19,7 +20,7 @@ from pit_ref.independence.collinear import (
     with_categories,
 )
 from pit_ref.independence.determined import Determination
-from pit_ref.independence.family import Family, Outcome, Tester, one_outcome
+from pit_ref.independence.family import Family, Outcome, Remote, Tester, one_outcome
 from pit_ref.independence.gaussian.fisher_z import Copula, FisherZ
 from pit_ref.independence.gaussian.mixed import Mixed
 from pit_ref.independence.general.gaps import find_gap_models
@@ -74,7 +75,7 @@ class DataTest(Source):
             require_choice(
                 "option", option, ["test", "alpha", *[*signature(as_table).parameters][1:]]
             )
-        self.table = table = as_table(data, **table_options)
+        self.table = table = as_table(data, **table_options).compact()
         if table.n_rows < MIN_ROWS:
             raise InputError(f"too few rows: a test needs {MIN_ROWS}, and there are {table.n_rows}")
         self.nodes, self.unused = tuple(table.names), table.unused
@@ -82,12 +83,16 @@ class DataTest(Source):
         self.originals = find_originals(table.names, table.columns, table.levels)
         self.indicator_groups: list[list[int]] = []
         self.sources = [0] * len(self.nodes)
+        distinct = np.flatnonzero(self.originals == range(len(self.nodes))).tolist()
         if test == "auto":
-            self._choose()
+            self._choose(distinct)
         else:
             self._require_kinds(FAMILIES[test])
             self.family = FAMILIES[test](table)
             self.test, self.tolerance = test, self.family.tolerance
+            if self.tolerance:
+                tested = replace(table, columns=tuple(self.family.columns))
+                self.sources = find_sums(tested, distinct, self.tolerance)
         if self.family.columns is not self.family.table.columns:  # Ranks may show more copies.
             self._find_more_copies()
         self.alpha = self.family.alpha if alpha is None else float(alpha)
@@ -107,21 +112,19 @@ class DataTest(Source):
         again = find_originals(self.nodes, self.family.columns, self.family.table.levels)
         self.originals = np.where(self.originals == CONSTANT, CONSTANT, again[self.originals])
 
-    def _choose(self) -> None:
+    def _choose(self, distinct: list[int]) -> None:
         """The test "auto", which also reads 0/1 columns, scales and sums for what they are."""
-        distinct = np.flatnonzero(self.originals == range(len(self.nodes))).tolist()
         self.indicator_groups = find_indicator_groups(self.table, distinct)
         for group in self.indicator_groups:
             self.originals[np.isin(self.originals, group)] = group[0]
         table = with_categories(self.table, self.indicator_groups)
         table = read_order(table, self.table.declared)
         distinct = [v for v in distinct if self.originals[v] == v]
-        gap_models = find_gap_models(table)
-        if not gap_models and all(table.levels[v] for v in distinct):
+        if all(table.levels[v] for v in distinct) and not find_gap_models(table):
             self.family = GSquare(table)
             self.test = GSquare.name
         else:
-            self.family = general = General(table, gap_models)
+            self.family = general = General(table)
             self.test = FisherZ.name if general.is_gaussian else General.name
         found = zip(find_sums(table, distinct), find_bands(table, distinct), strict=True)
         self.sources = [terms or measurement for terms, measurement in found]
@@ -198,19 +201,23 @@ class DataTest(Source):
 
     @cached_property
     def _insistent(self) -> Tester:
-        return self.family.insistent_tester()
+        return Remote.of(self.family.insistent_tester(), len(self.nodes))
 
     @cached_property
     def _own(self) -> Screened:
         return self.compiled_test()
 
 
-def _notes(settings: dict[str, Any], asked: int, rule: str) -> Iterator[str]:
+def redundancy_notes(settings: dict[str, Any]) -> Iterator[str]:
     if settings["constant"]:
         yield f"Constant, so left without edges: {some(settings['constant'])}."
     if settings["copies"]:
         copies = some([f"{name} is a copy of {original}" for name, original in settings["copies"]])
         yield f"{copies}. A copy is joined only to its original, whose edges may belong to either."
+
+
+def _notes(settings: dict[str, Any], asked: int, rule: str) -> Iterator[str]:
+    yield from redundancy_notes(settings)
     for group in settings["indicators"]:
         yield (
             f"Collinear: {some(group)}. They spell out one category, which was tested whole. "

@@ -11,9 +11,9 @@ from dataclasses import replace
 import numpy as np
 
 from pit_ref.independence.general.features import (
+    Features,
     chi_squares_between,
     critical_value,
-    features_of,
     scores_of,
 )
 from pit_ref.tables.table import Table
@@ -31,20 +31,19 @@ def read_order(table: Table, declared: Collection[Hashable]) -> Table:
     if not coded:
         return table
     chosen, levels = list(coded), np.array([len(numbers) for _, numbers in coded.values()])
-    scores = scores_of(table)
-    features, present = features_of(scores), ~np.isnan(scores)
+    features = Features(scores_of(table).values)
 
     # χ² statistics, [chosen column, other column]: of the other's score on this one's features
-    marks = present.astype(np.float32)
-    counts = marks.sum(axis=1)
-    both = marks[chosen] @ marks.T if not present.all() else counts[chosen, None]
-    parts = (features[:, chosen] @ features[0].T) ** 2 * np.outer(counts[chosen], counts)
-    parts /= both.clip(1)
+    counts, products, both = features.counts, np.zeros(1), np.zeros(1)
+    for _, present, lines in features:
+        products = products + lines[:, chosen] @ lines[0].T
+        both = both + (present[chosen] if features.has_gaps else present) @ present.T
+    parts = products**2 * np.outer(counts[chosen], counts) / both.clip(1)
     is_long = (levels >= ODD_CURVE_FROM)[:, None]
     smooth = parts[0] + parts[1] + parts[2] * is_long
-    whole = chi_squares_between([c for c, _ in coded.values()], levels, features[:1], present)[:, 0]
+    whole = chi_squares_between([c for c, _ in coded.values()], levels, features, slice(1))
     jumps, df = whole - smooth, levels[:, None] - 3.0 - is_long
-    others = np.array(chosen)[:, None] != np.arange(len(scores))
+    others = np.array(chosen)[:, None] != np.arange(len(counts))
     trend = (parts[0] * others).max(axis=1, keepdims=True)  # The strongest
     clear = (jumps > critical_value(CLEAR_JUMPS, df)) & (jumps - df > smooth / 3)
     faint = (jumps > critical_value(FAINT_JUMPS, df)) & (jumps - df > 2 * trend)

@@ -5,9 +5,11 @@ that code would have them compiled again.
 """
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+
+COPIED_CELLS = 1 << 23
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,12 @@ class Table:
     notes: list[str] = field(default_factory=list)
     unused: tuple[Hashable, ...] = ()  # The source's other columns: dropped, set aside or counts
     declared: frozenset[Hashable] = frozenset()  # The columns whose type the user gave
+
+    def compact(self) -> "Table":
+        """With a copy of each strided column, which is far faster to read, unless it is large."""
+        if len(self.columns) * self.n_rows > COPIED_CELLS:
+            return self
+        return replace(self, columns=tuple(map(np.ascontiguousarray, self.columns)))
 
     @property
     def ordered(self) -> tuple[bool, ...]:

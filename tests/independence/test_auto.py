@@ -16,9 +16,10 @@ from bench.models import MODELS
 from bench.simulated import gaussian_sample, random_network, with_categories
 from pit_ref.experiments.networks import load_network
 from pit_ref.independence.data import DataTest
-from pit_ref.independence.general.least_squares import regress
+from pit_ref.independence.general import features
+from pit_ref.independence.general.least_squares import find_residuals, regress
 from pit_ref.independence.general.residuals import CheckRequest, compare_residuals
-from pit_ref.independence.general.terms import INDICES, plan_terms
+from pit_ref.independence.general.terms import INDICES, Sample, plan_terms
 
 SKELETONS = [name for name, model in MODELS.items() if not model.causes]
 
@@ -59,6 +60,35 @@ def test_the_level_holds_where_the_linear_test_fails(name):
     assert rejected("auto") <= 0.1 < 0.5 < rejected(named)
 
 
+SHARED = {  # Of normal conditions, so that every column looks normal or nearly so
+    "a faint interaction": (2, 1000, lambda z, w: z + w + 0.25 * z * w),
+    "an interaction in few rows": (2, 100, lambda z, w: z + w + 0.5 * z * w),
+    "a ripple": (1, 1000, lambda z: z + 0.7 * np.sin(5 * z)),
+    "a curve of a sum": (5, 2000, lambda *causes: 2 * np.tanh(sum(causes) / 1.5)),
+}
+
+
+@pytest.mark.parametrize("name", SHARED)
+def test_the_level_holds_where_no_pair_of_columns_shows_much(name):
+    (count, rows, shared), rejected = SHARED[name], {"auto": 0, "copula": 0}
+    for seed in range(100):
+        random = np.random.default_rng(seed)
+        given = random.normal(size=(count, rows))
+        table = np.vstack([shared(*given) + random.normal(size=(2, rows)), given]).T
+        for test in rejected:
+            rejected[test] += DataTest(table, test).outcome(0, 1, range(2, count + 2)).p < 0.05
+    assert rejected["auto"] <= 10 < 20 < rejected["copula"]
+
+
+def test_features_in_blocks_give_the_same_doubts(messy, monkeypatch):
+    whole = DataTest(messy).family
+    monkeypatch.setattr(features, "KEPT_CELLS", 0)
+    blocked = DataTest(messy).family
+    assert (blocked.table.levels, blocked.notes()) == (whole.table.levels, whole.notes())
+    for ours, theirs in zip(blocked.bends, whole.bends, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-4)
+
+
 @pytest.mark.parametrize("name", ["parabola", "effect modification", "missing at random"])
 def test_a_weak_edge_is_still_found(name):
     frame, (x, y, *given) = MODELS[name].sample(0, 4000), MODELS[name].null
@@ -75,8 +105,8 @@ def test_the_check_on_categories_is_a_robust_test_within_their_strata(pair, curv
     frame = frame.assign(a=np.digitize(x + y * z, [-1, 1]), b=y > z, z=frame.z.mask(w > 2))
     checked = DataTest(frame, "general").family.tester()
     columns = np.array([*INDICES, *frame.columns.get_indexer(["z", "w", *pair])])
-    question = CheckRequest(columns, np.zeros(0, np.int64), 3 if curved else 1, 1500.0)
-    found = compare_residuals(checked.variables, checked.regression, question, 1)
+    question = CheckRequest(columns, np.zeros(0, np.int64), (1500.0, 1500.0), 0.0)
+    found = compare_residuals(checked.variables, checked.regression, question, 1 + 2 * curved, 1)
 
     def residuals(name):
         if name in "ab":
@@ -105,10 +135,10 @@ def test_the_regression_of_the_check_is_least_squares(conditions, step):
     frame = pd.DataFrame(np.random.default_rng(7).exponential(size=(1200, 7)).cumsum(axis=1))
     checked = DataTest(frame, "general").family.tester()
     variables, space, rows = checked.variables, checked.regression, np.arange(0, 1200, step)
-    space.rows[: len(rows)], space.roots[: len(rows)] = rows, 1
-    columns = np.arange(conditions + 2)
+    columns, sample = np.arange(conditions + 2), Sample(rows, np.zeros(0))
     plan = plan_terms(variables, space.terms, columns, len(rows), 0.0, 1)
-    regress(variables, space, columns, plan, len(rows))
+    regress(variables, space, columns, plan, sample)
+    find_residuals(variables, space, columns, plan, sample)
 
     *given, x, y = variables.values[columns][:, rows].astype(float)
     design, ends = np.column_stack([np.ones(len(rows)), *given]), np.column_stack([x, y])

@@ -12,6 +12,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from pit_ref.compiling.jit import HELPER, inlined, jitable
+from pit_ref.independence.gaussian.scores import without_gaps
 from pit_ref.memory import reserve
 from pit_ref.sets import members
 
@@ -53,7 +54,8 @@ def sum_moments(fill: Fill, width: int, incomplete: np.ndarray) -> Moments:
         fill(rows, block)
         if count := int(np.count_nonzero(incomplete[rows])):
             values[:, kept : kept + count] = block.compress(incomplete[rows], axis=1)
-            np.copyto(block, 0.0, where=np.isnan(block))
+            for line in block:
+                line[:] = without_gaps(line)
             kept += count
         if start == 0:
             products = block @ block.T
@@ -61,7 +63,8 @@ def sum_moments(fill: Fill, width: int, incomplete: np.ndarray) -> Moments:
             products += block @ block.T
 
     missing = np.isnan(values)
-    np.copyto(values, 0.0, where=missing)
+    for line in values if kept else ():
+        line[:] = without_gaps(line)
     lengths = np.sqrt(products.diagonal())
     lengths[lengths == 0] = 1
     values /= lengths[:, None]
@@ -100,8 +103,8 @@ class Marginal(NamedTuple):
             return cls(0.0, math.inf)
         total, count = column.sum(dtype=float), len(column)
         if math.isnan(total):
-            gaps = np.isnan(column)
-            total, count = np.nansum(column, dtype=float), count - int(np.count_nonzero(gaps))
+            total = without_gaps(column).sum(dtype=float)
+            count -= int(np.count_nonzero(np.isnan(column)))
         return cls(total / count, high - low)
 
     def centre(self, values: np.ndarray, out: np.ndarray) -> None:

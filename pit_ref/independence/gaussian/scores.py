@@ -19,24 +19,29 @@ def standard_scores(columns: Sequence[np.ndarray], step: int = 1) -> np.ndarray:
     for start in range(0, len(columns), count):
         block = np.array(columns[start : start + count], float)
         block -= np.fmin.reduce(block, axis=1, keepdims=True)  # A constant is now exactly 0.
-        block -= observed_means(block)
         block *= 1 / np.fmax.reduce(block, axis=1, keepdims=True).clip(1e-300)  # Squares now fit.
-        squares = np.vecdot(block, block)[:, None] / block.shape[1]
-        if np.isnan(squares).any():
-            squares = observed_means(block * block)
-        spreads = np.sqrt(squares).clip(1e-300)
-        np.multiply(block[:, ::step], 1 / spreads, out=scores[start : start + count])
+        known, rows, totals = block, block.shape[1], block.sum(axis=1, keepdims=True)
+        if np.isnan(totals).any():
+            known, rows = np.fmax(block, 0), count_present(block)[:, None]
+            totals = known.sum(axis=1, keepdims=True)
+        variances = np.vecdot(known, known)[:, None] / rows - (totals / rows) ** 2
+        sample = block[:, ::step]
+        sample -= totals / rows
+        np.multiply(sample, variances.clip(1e-300) ** -0.5, out=scores[start : start + count])
     return scores
 
 
-def observed_means(lines: np.ndarray) -> np.ndarray:
-    """[line, 1]: `nanmean`, but faster where nothing is missing."""
-    means = lines.mean(axis=1, keepdims=True)
-    if np.isnan(means).any():
-        present = ~np.isnan(lines)
-        totals = np.where(present, lines, 0).sum(axis=1, keepdims=True)
-        return totals / np.count_nonzero(present, axis=1, keepdims=True).clip(1)
-    return means
+def count_present(lines: np.ndarray) -> np.ndarray:
+    """How many values each line has, but at least 1."""
+    counts = np.full(len(lines), lines.shape[1])
+    for i in np.flatnonzero(np.isnan(lines.sum(axis=1))).tolist():
+        counts[i] -= np.count_nonzero(np.isnan(lines[i]))
+    return counts.clip(1)
+
+
+def without_gaps(values: np.ndarray) -> np.ndarray:
+    """With 0 for NaN. This takes no branch, and so is several times faster than `nan_to_num`."""
+    return np.fmax(values, 0) + np.fmin(values, 0)
 
 
 def normal_scores(column: np.ndarray) -> np.ndarray:

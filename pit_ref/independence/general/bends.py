@@ -12,11 +12,13 @@ import numpy as np
 from pit_ref.independence.general.features import (
     EVEN_FREQUENCY,
     HALF_WAVES,
+    Features,
+    Scores,
     chi_squares_between,
     critical_value,
-    features_of,
     waves_of,
 )
+from pit_ref.independence.general.neighbours import find_ripples_and_interactions
 from pit_ref.independence.general.terms import CURVE_DEGREE, WAVE_DEGREE
 from pit_ref.tables.table import Table
 
@@ -36,38 +38,41 @@ class Bends(NamedTuple):
     degrees: np.ndarray
 
 
-def find_bends(
-    table: Table, scores: np.ndarray, r: np.ndarray, normal: np.ndarray, skews: np.ndarray
-) -> Bends:
-    """`scores` and their correlations `r` are those of the continuous columns alone.
-
-    `normal` says which columns look so, and `skews` has a χ² for the skewness of each.
-    """
+def find_bends(table: Table, scores: Scores, r: np.ndarray) -> Bends:
+    """`r` has the correlations of the continuous columns alone."""
     levels = np.array(table.levels)
     measured, coded = np.flatnonzero(levels == 0), np.flatnonzero(levels)
-    features, present, r = features_of(scores), ~np.isnan(scores), r.astype(np.float32)
-    statistics = _among_measurements(features, present, r)
+    features, r = Features(scores.values, measured), r.astype(np.float32)
+    statistics = _among_measurements(features, r, table.n_rows)
 
     # An interaction shows a little in several places, so each column's evidence is also pooled.
     chance = FALSE_ALARM / max(len(measured), 1)
     related = np.abs(r) > RELATED / table.n_rows**0.5
-    pooled = (statistics * related).sum(axis=1) + skews[measured]
+    pooled = (statistics * related).sum(axis=1) + scores.skews[measured]
     df = PAIR_DF * (related.sum(axis=1) - 1).clip(0) + 1
     alarms = pooled > critical_value(chance / 2, df)
     alarms |= statistics.max(axis=1, initial=0) > critical_value(
         chance / max(len(measured), 1), PAIR_DF
     )
-    irregular = ~normal
+    relatives, ripples, interactions = find_ripples_and_interactions(
+        scores.values, measured, r, FALSE_ALARM / 2
+    )
+    alarms |= (ripples + interactions).any(axis=1)
+    irregular = ~scores.normal
     irregular[measured] |= alarms
     suspect = irregular[measured, None] | irregular[measured]
     shares = (statistics - PAIR_DF) / table.n_rows
     degrees = np.ones(shares.shape, np.int8)
     if suspect.any():
         degrees[suspect & (statistics > float(critical_value(CURVED, PAIR_DF)))] = CURVE_DEGREE
-        waves, rows = _waves(scores)
+        waves, rows = _waves(scores.values, measured)
         wavy = suspect & (waves > float(critical_value(WAVY, 2 * len(HALF_WAVES))))
         degrees[wavy & (waves / rows > shares)] = WAVE_DEGREE
         shares[wavy] += waves[wavy] / rows
+        pairs = np.arange(len(measured))[:, None], relatives
+        degrees[pairs] = np.where(ripples > 2 * shares[pairs].clip(0), WAVE_DEGREE, degrees[pairs])
+        degrees = np.maximum(degrees, degrees.T)
+        shares[pairs] = np.maximum(shares[pairs], ripples + interactions)
     if not len(coded):
         return Bends(irregular, shares, degrees)
 
@@ -78,7 +83,7 @@ def find_bends(
     among = np.ix_(measured, measured)
     bends.shares[among], bends.degrees[among] = shares, degrees
     columns = [table.columns[v] for v in coded]
-    statistics = chi_squares_between(columns, levels[coded], features[1:], present).sum(axis=1)
+    statistics = chi_squares_between(columns, levels[coded], features, slice(1, 3))
     df = 2.0 * (levels[coded, None] - 1)
     shares = (statistics - df) / table.n_rows
     degrees = np.where(statistics > critical_value(CURVED, df), CURVE_DEGREE, 1)
@@ -87,29 +92,34 @@ def find_bends(
     return bends
 
 
-def _waves(scores: np.ndarray) -> tuple[np.ndarray, int]:
+def _waves(scores: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, int]:
     """[a, b]: the χ² of either's score on waves of the other, and the rows that were sampled."""
-    line, *waves = features_of(scores[:, :: max(scores.shape[1] // WAVE_ROWS, 1)], waves_of)
+    sample = scores[:, :: max(scores.shape[1] // WAVE_ROWS, 1)]
+    line, *waves = Features(sample, columns, waves_of).whole.features
     squares = sum((wave @ line.T) ** 2 for wave in waves) * line.shape[1]
     np.fill_diagonal(squares, 0)
     return (squares + squares.T) / (1 - (line @ line.T) ** 2).clip(0.01), line.shape[1]
 
 
-def _among_measurements(features: np.ndarray, present: np.ndarray, r: np.ndarray) -> np.ndarray:
+def _among_measurements(features: Features, r: np.ndarray, n_rows: int) -> np.ndarray:
     """[a, b]: a statistic that is about χ² with `PAIR_DF` degrees for a Gaussian pair."""
-    line, even, odd = features
-    rows, overlap = np.float32(present.shape[1]), np.float32(1)
-    if not present.all():  # Zeros for missing values scale every product down by the overlap.
-        marks = present.astype(np.float32)
-        both = (marks @ marks.T).clip(1)
+    even_line, odd_line, even_even, both = np.zeros((4, *r.shape), np.float32)
+    for _, present, (line, even, odd) in features:
+        even_line += even @ line.T
+        odd_line += odd @ line.T
+        even_even += even @ even.T
+        if features.has_gaps:
+            both += present @ present.T
+    rows, overlap = np.float32(n_rows), np.float32(1)
+    if features.has_gaps:  # Zeros for missing values scale every product down by the overlap.
+        both = both.clip(1)
         expected = np.sqrt(np.outer(both.diagonal(), both.diagonal()))
         overlap = both / expected
         rows = expected / overlap
     squared = EVEN_FREQUENCY**2
     implied = (np.cosh(squared * (r / overlap).clip(-1, 1)) - 1) / np.float32(np.cosh(squared) - 1)
-    curves = (even @ line.T) ** 2
-    curves += (odd @ line.T) ** 2
-    statistics = (even @ even.T - implied * overlap) ** 2
+    curves = even_line**2 + odd_line**2
+    statistics = (even_even - implied * overlap) ** 2
     statistics += curves + curves.T
     statistics *= rows / (1 - r * r).clip(0.01)
     np.fill_diagonal(statistics, 0)

@@ -14,12 +14,17 @@ from pit_ref.compiling.jit import inlined, jitable, record
 from pit_ref.independence.family import Outcome
 from pit_ref.independence.gaussian.fisher_z import PartialCorrelation
 from pit_ref.independence.general.least_squares import LeastSquares, new_least_squares
-from pit_ref.independence.general.residuals import CheckRequest, compare_residuals
-from pit_ref.independence.general.terms import INDICES, Variables
+from pit_ref.independence.general.residuals import (
+    CONFIRMED,
+    INDEPENDENT,
+    CheckRequest,
+    compare_residuals,
+)
+from pit_ref.independence.general.terms import INDICES, WAVE_DEGREE, Variables
+from pit_ref.independence.tails import chi_square_tail
 from pit_ref.sets import Graph, NodeSet, is_empty, members, minus, plus, size
 
-INDEPENDENT = 0.1  # A fast p-value above it stands, unless X and Y are related by a curve.
-DEPENDENT = 1e-5  # One below it stands, if the dependence is too strong to be an artefact.
+DEPENDENT = 1e-5  # A fast p-value below it stands, if the dependence is too strong to be made up.
 
 # An artefact is about the product of what the fast test misses of X and of Y. Bends show only pairs
 # of columns, and so only a fraction of a weak interaction: hence the margins.
@@ -28,10 +33,14 @@ UNSEEN_BEND = 1.5  # As a χ²
 FEW_VALUES, BOUNDED_BEND = 50, 0.08
 
 # A strong dependence is confirmed on a sample of the rows, in which it should have about this χ².
-SAMPLE_CHI_SQUARE, FEWEST_SAMPLED, CONFIRMED = 45.0, 400, 1e-4
+SAMPLE_CHI_SQUARE, FEWEST_SAMPLED = 45.0, 400
 
-# An artefact of so few standard errors needs no check. One of z gets the terms of EFFORT z² rows.
-HARMLESS, EFFORT, LEAST_EFFORT = 0.4, 1.0, 50.0
+# It is confirmed too if curves and products move the correlation by under this share of it. That
+# shows on fewer rows: one of z standard errors is first tried on every (STEP_PER_ERROR z)-th.
+SLACK, STEP_PER_ERROR = 1 / 8, 0.7
+
+# An artefact of so few standard errors needs no check. One of z gets the terms of z² rows.
+HARMLESS, LEAST_EFFORT = 0.4, 230.0
 
 LINEAR_SHARE = 0.8  # Of α, where curves are tested too
 
@@ -69,7 +78,7 @@ class Checked(NamedTuple):
         columns, patterns = np.zeros((2, len(ranks) + 16), np.int64)
         columns[: len(INDICES)] = INDICES
         regression = new_least_squares(variables)
-        arguments = variables, regression, CheckRequest(columns, patterns, 1, 0.0), 1
+        arguments = variables, regression, CheckRequest(columns, patterns, (0.0, 0.0), 0.0), 1, 1
         compare = compare_residuals.callback_for(*arguments)
         return cls(linear, mixed, doubts, variables, ranks, columns, patterns, regression, compare)
 
@@ -78,10 +87,12 @@ class Checked(NamedTuple):
         categorical = int(levels[x] > 0) + int(levels[y] > 0)
         irregular = doubts.irregular[x] or doubts.irregular[y]
         x_bend = y_bend = 0.0
+        wavy = False
         for v in members(given):
             categorical += levels[v] > 0
             irregular |= doubts.irregular[v]
             x_bend, y_bend = x_bend + doubts.bends[x, v], y_bend + doubts.bends[y, v]
+            wavy |= max(doubts.degrees[x, v], doubts.degrees[y, v]) == WAVE_DEGREE
         if categorical:
             fast = self.likelihood_ratio.outcome(x, y, given)
             excess = fast.statistic - fast.df
@@ -107,9 +118,11 @@ class Checked(NamedTuple):
             return fast
 
         k = len(INDICES) + _list_columns(self.ranks, x, y, given, self.columns[len(INDICES) :])
-        effort = math.inf if curved else max(EFFORT * made_up, LEAST_EFFORT)
-        question = CheckRequest(self.columns[:k], self.patterns[:n_patterns], degree, effort)
-        return _check(self, x, question, fast, excess)
+        effort = max(excess, LEAST_EFFORT)
+        efforts = effort, math.inf if curved else max(made_up, 4 * effort)
+        slack = 0.0 if wavy else SLACK * math.sqrt(max(excess, 0.0) / fast.rows)
+        question = CheckRequest(self.columns[:k], self.patterns[:n_patterns], efforts, slack)
+        return _check(self, x, question, degree, fast, excess)
 
 
 @inlined
@@ -123,24 +136,34 @@ def _least_bend(variables: Variables, v: int, left: float, rows: int) -> float:
 
 
 @inlined
-def _check(test: Checked, x: int, question: CheckRequest, fast: Outcome, excess: float) -> Outcome:
+def _check(
+    test: Checked, x: int, question: CheckRequest, degree: Any, fast: Outcome, excess: float
+) -> Outcome:
     """`excess` is the fast test's χ², less what chance would give."""
-    columns, curved = question.columns, question.degree > 1
+    columns, weighted = question.columns, len(question.patterns) > 0
     levels = test.variables.levels
     freedom = max(levels[columns[-2]] - 1, 1) * max(levels[columns[-1]] - 1, 1)
-    step = max(1, int(min(excess / (SAMPLE_CHI_SQUARE + 3 * freedom), fast.rows / FEWEST_SAMPLED)))
+    sparsest = excess / (SAMPLE_CHI_SQUARE + 3 * freedom)
+    if fast.p < DEPENDENT and not weighted:
+        sparsest = max(sparsest, STEP_PER_ERROR * math.sqrt(excess))
+    step = max(1, int(min(sparsest, fast.rows / FEWEST_SAMPLED)))
     while True:
-        found = test.compare(test.variables, test.regression, question, step)
+        found = test.compare(
+            test.variables, test.regression, question, degree if step == 1 else 1, step
+        )
         if step == 1:
             break
-        if found.p_linear < CONFIRMED:
+        p_if_straight = chi_square_tail((excess + freedom) / found.unevenness, float(freedom))
+        if found.p_linear < CONFIRMED or (
+            found.is_straight and not weighted and p_if_straight < CONFIRMED
+        ):
             return fast
         step = max(1, step // 4)
 
     if math.isnan(found.p_linear):
         return fast
     p = max(fast.p, found.p_linear)  # A dependence needs both tests, so either's level holds.
-    if curved:
+    if degree > 1:
         p = min(p / LINEAR_SHARE, found.p_curved / (1 - LINEAR_SHARE), 1.0)
     left = (found.x_left, found.y_left) if columns[-2] == x else (found.y_left, found.x_left)
     statistic, df = (fast.statistic, fast.df) if p == fast.p else (found.statistic, found.df)

@@ -1,16 +1,28 @@
 """Every column as a score and two curves of it, whose products show how columns are related."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
 from pit_ref.independence.gaussian.moments import BLOCK_CELLS
-from pit_ref.independence.gaussian.scores import CACHED_CELLS, normal_scores, observed_means
+from pit_ref.independence.gaussian.scores import (
+    CACHED_CELLS,
+    count_present,
+    normal_scores,
+    standard_scores,
+    without_gaps,
+)
 from pit_ref.tables.table import Table
 
 Shapes = Callable[[np.ndarray], list[np.ndarray]]
 
+# Jarque-Bera statistics. A normal column seldom reaches the first, and next to never the second.
+DOUBTFUL, NOT_NORMAL = 10, 40
+KEPT_CELLS, LARGE_BLOCKS = 1 << 23, 8
 EVEN_FREQUENCY, ODD_FREQUENCY = 1.5, 2.0
 HALF_WAVES = (4, 5, 6, 7)  # Over the range of a column's ranks
 
@@ -25,12 +37,37 @@ def waves_of(scores: np.ndarray) -> list[np.ndarray]:
     return [np.cos(count * angles) for count in HALF_WAVES]
 
 
-def scores_of(table: Table) -> np.ndarray:
-    """[column, row], in single precision: each column's normal scores, or those of its codes."""
-    scores = np.empty((len(table.names), table.n_rows), np.float32)
-    for column, levels, out in zip(table.columns, table.levels, scores, strict=True):
-        out[:] = category_scores(column, levels)[column] if levels else normal_scores(column)
-    return scores
+class Scores(NamedTuple):
+    values: np.ndarray  # [column, row], in single precision. NaN is missing.
+    normal: np.ndarray  # [column]: it looks normal, or is constant, and so was only standardised.
+    skews: np.ndarray  # [column]: a χ² for its skewness
+
+
+def scores_of(table: Table) -> Scores:
+    """Normal scores for each column that needs them, and for the codes of each categorical one."""
+    values, levels = standard_scores(table.columns), np.array(table.levels)
+    step = max(CACHED_CELLS // table.n_rows, 1)
+    skews, tails = np.hstack(
+        [_jarque_bera(values[v : v + step]) for v in range(0, len(values), step)]
+    )
+    departures = np.where(levels, 0, skews + tails)
+    normal = departures < (DOUBTFUL if departures.max() >= NOT_NORMAL else NOT_NORMAL)
+    for v in np.flatnonzero(~normal | (levels > 0)).tolist():
+        column = table.columns[v]
+        values[v] = (
+            category_scores(column, levels[v])[column] if levels[v] else normal_scores(column)
+        )
+    return Scores(values, normal & (levels <= 1), skews)
+
+
+def _jarque_bera(scores: np.ndarray) -> np.ndarray:
+    """Its two χ² terms, of skewness and of kurtosis, for each line of standard scores."""
+    rows = np.full(len(scores), scores.shape[1])
+    if np.isnan(scores.sum()):
+        rows, scores = count_present(scores), without_gaps(scores)
+    squares = scores * scores
+    skewness, kurtosis = np.vecdot(squares, scores) / rows, np.vecdot(squares, squares) / rows
+    return rows * np.array([skewness**2 / 6, np.where(kurtosis > 0, (kurtosis - 3) ** 2 / 24, 0)])
 
 
 def category_scores(codes: np.ndarray, levels: int) -> np.ndarray:
@@ -40,61 +77,96 @@ def category_scores(codes: np.ndarray, levels: int) -> np.ndarray:
     return np.array([*map(NormalDist().inv_cdf, ranks), np.nan])
 
 
-def features_of(scores: np.ndarray, shapes: Shapes = curves_of) -> np.ndarray:
-    """[feature, column, row] from scores [column, row]: the score, then its `shapes`.
+class Block(NamedTuple):
+    rows: slice
+    present: np.ndarray  # [column, row]: 1 for a value, 0 for a gap. One line, if all are alike.
+    features: np.ndarray  # [feature, column, row]
 
-    A column's features are centred, at right angles and of length 1, with zeros for missing values.
-    One that its values are too few to have is all zeros.
 
-    >>> line, even, odd = features_of(np.float32([[-2, -1, 0, 1, 2, np.nan]]))[:, 0]
+class Features:
+    """Of some lines of scores: the score, then its `shapes`. They come in blocks of rows.
+
+    Over all rows, a column's features are centred, at right angles and of length 1, with zeros for
+    missing values. One that its values are too few to have is all zeros.
+
+    >>> (block,) = Features(np.float32([[-2, -1, 0, 1, 2, np.nan]]))
+    >>> line, even, odd = block.features[:, 0]
     >>> np.sign(even).tolist(), round(float(line @ line), 5), round(abs(float(line @ odd)), 5)
     ([-1.0, 1.0, 1.0, 1.0, -1.0, 0.0], 1.0, 0.0)
     """
-    features = np.empty((1 + len(shapes(scores[:0])), *scores.shape), np.float32)
-    step = max(1, CACHED_CELLS // scores.shape[1])  # Columns that stay in the cache
-    for start in range(0, len(scores), step):
-        columns = slice(start, start + step)
-        features[0, columns], features[1:, columns] = scores[columns], shapes(scores[columns])
-        _orthonormalise(features[:, columns])
-    return features
+
+    def __init__(
+        self, scores: np.ndarray, columns: np.ndarray | None = None, shapes: Shapes = curves_of
+    ) -> None:
+        self._columns = np.arange(len(scores)) if columns is None else columns
+        self._scores, self._shapes = scores, shapes
+        self.counts = count_present(scores)[self._columns]  # Of each column's values
+        self.has_gaps = bool((self.counts < scores.shape[1]).any())
+
+    def __iter__(self) -> Iterator[Block]:
+        """A large table is not kept whole. Its features are computed anew for each block."""
+        n_rows = self._scores.shape[1]
+        if self._scores.size <= KEPT_CELLS:
+            return iter([self.whole])
+        step = math.ceil(n_rows / LARGE_BLOCKS)
+        return (self._block(slice(start, start + step)) for start in range(0, n_rows, step))
+
+    @cached_property
+    def whole(self) -> Block:
+        return self._block(slice(0, None))
+
+    def _block(self, rows: slice) -> Block:
+        width, n_rows = 1 + len(self._shapes(np.zeros(0))), self._scores.shape[1]
+        features = np.empty((width, len(self._columns), len(range(n_rows)[rows])), np.float32)
+        present = np.ones(
+            features.shape[1:] if self.has_gaps else (1, features.shape[2]), np.float32
+        )
+        step = max(1, CACHED_CELLS // n_rows)  # Columns that stay in the cache
+        for start in range(0, len(self._columns), step):
+            part = slice(start, start + step)
+            scores, marks = self._scores[self._columns[part]], np.ones((1, n_rows), np.float32)
+            if self.has_gaps:
+                scores, marks = without_gaps(scores), np.float32(1) - np.isnan(scores)
+                present[part] = marks[:, rows]
+            lines = [scores, *self._shapes(scores)]
+            _orthonormalise(lines, marks, self.has_gaps)
+            for feature, line in zip(features, lines, strict=True):
+                feature[part] = line[:, rows]
+        return Block(rows, present, features)
 
 
-def _orthonormalise(features: np.ndarray) -> None:
-    scores = features[0]
-    gaps = np.isnan(scores) if np.isnan(scores.sum()) else None
-    for i, feature in enumerate(features):
-        feature -= observed_means(feature)
-        if gaps is not None:
-            np.copyto(feature, 0, where=gaps)
-        for earlier in features[:i]:
-            feature -= np.vecdot(feature, earlier)[:, None] * earlier
-        squares = np.vecdot(feature, feature)[:, None]
-        feature *= (squares > 1e-7 * scores.shape[1]) / np.sqrt(squares.clip(1e-7))
+def _orthonormalise(lines: list[np.ndarray], marks: np.ndarray, has_gaps: bool) -> None:
+    counts = marks.sum(axis=1).clip(1)
+    for i, line in enumerate(lines):
+        line -= (np.vecdot(line, marks) / counts)[:, None]
+        if has_gaps:
+            line *= marks
+        for earlier in lines[:i]:
+            line -= np.vecdot(line, earlier)[:, None] * earlier
+        squares = np.vecdot(line, line)[:, None]
+        line *= (squares > 1e-7 * line.shape[1]) / np.sqrt(squares.clip(1e-7))
 
 
 def chi_squares_between(
-    columns: Sequence[np.ndarray], levels: np.ndarray, features: np.ndarray, present: np.ndarray
+    columns: Sequence[np.ndarray], levels: np.ndarray, features: Features, chosen: slice
 ) -> np.ndarray:
-    """[categorical column, feature, column]: how much the feature's mean differs by category.
+    """[categorical column, column]: how much the means of the chosen features differ by category.
 
-    By chance it is χ², with one degree of freedom fewer than the categories.
+    By chance each feature adds a χ², with one degree of freedom fewer than the categories.
     """
-    starts, lines = np.cumsum([0, *levels]), features.reshape(-1, features.shape[2])
-    sums = np.zeros((starts[-1], len(lines)))
-    marks = present[:1] if present.all() else present  # Without gaps, all have the same counts.
-    counts = np.zeros((starts[-1], 1, len(marks)))
-    step = max(BLOCK_CELLS // starts[-1], 256)
-    for start in range(0, lines.shape[1], step):
-        rows = slice(start, start + step)
-        indicators = np.empty((starts[-1], len(columns[0][rows])), np.float32)
-        for codes, first, k in zip(columns, starts, levels, strict=False):
-            indicators[first : first + k] = codes[rows] == np.arange(k, dtype=codes.dtype)[:, None]
-        sums += indicators @ lines[:, rows].T
-        counts[:, 0] += indicators @ marks[:, rows].T.astype(np.float32)
-    sums = sums.reshape(len(sums), *features.shape[:2])
+    starts, owners = np.cumsum([0, *levels[:-1]]), np.repeat(range(len(levels)), levels)
+    codes, step = np.array(columns), max(BLOCK_CELLS // len(owners), 256)
+    categories = (np.arange(len(owners)) - starts[owners]).astype(codes.dtype)[:, None]
+    sums = counts = np.zeros(1)
+    for rows, present, lines in features:
+        for start in range(0, lines.shape[2], step):
+            some = slice(start, start + step)
+            indicators = (codes[:, rows][owners, some] == categories).astype(np.float32).T
+            sums = sums + lines[chosen, :, some] @ indicators
+            counts = counts + present[:, some] @ indicators
     parts = sums**2 / counts.clip(1), sums, counts
-    squares, totals, both = (np.add.reduceat(part, starts[:-1]) for part in parts)
-    return (squares - totals**2 / both.clip(1)).clip(0) * present.sum(axis=1)
+    squares, totals, both = (np.add.reduceat(part, starts, axis=-1) for part in parts)
+    return (squares - totals**2 / both.clip(1)).clip(0).sum(axis=0).T * features.counts
 
 
 def critical_value(p: float, df: np.ndarray | float) -> np.ndarray:

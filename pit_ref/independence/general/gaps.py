@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pit_ref.independence.gaussian.moments import rows_with_gaps
-from pit_ref.independence.general.features import critical_value, features_of, scores_of
+from pit_ref.independence.general.features import Features, critical_value, scores_of
 from pit_ref.tables.table import Table
 
 FALSE_ALARM = 0.01  # The chance of finding a driver for values that are missing by pure chance
@@ -24,30 +24,35 @@ class GapModel(NamedTuple):
     explained: float  # The share of the gaps' variance that the drivers explain
 
 
-def find_gap_models(table: Table) -> list[GapModel]:
-    """One for each pattern of gaps that other columns predict."""
-    missing = np.array([rows_with_gaps([column]) for column in table.columns])
+def find_gap_models(table: Table, scores: np.ndarray | None = None) -> list[GapModel]:
+    """One for each pattern of gaps that other columns predict. `scores` may be at hand."""
     patterns: dict[bytes, list[int]] = {}
-    for v in np.flatnonzero(missing.any(axis=1)).tolist():
-        if FEWEST_GAPS <= np.count_nonzero(missing[v]) <= table.n_rows - FEWEST_GAPS:
-            patterns.setdefault(np.packbits(missing[v]).tobytes(), []).append(v)
+    for v, column in enumerate(table.columns if scores is None else scores):
+        gaps = rows_with_gaps([column])
+        if FEWEST_GAPS <= np.count_nonzero(gaps) <= table.n_rows - FEWEST_GAPS:
+            patterns.setdefault(np.packbits(gaps).tobytes(), []).append(v)
     if not patterns:
         return []
 
-    features = features_of(scores_of(table))
-    groups = list(patterns.values())
-    gaps = missing[[group[0] for group in groups]].astype(np.float32)
+    scores = scores_of(table).values if scores is None else scores
+    features, missing, groups = Features(scores), np.isnan(scores), list(patterns.values())
+    firsts = [group[0] for group in groups]
+    totals = table.n_rows - features.counts
+    counts = totals[firsts, None]
+    known = sums = np.zeros(1)
+    for _, present, lines in features:
+        gaps = 1 - present[firsts]
+        known, sums = known + gaps @ present.T, sums + gaps @ lines.swapaxes(1, 2)
     # A driver must be known in most of the rows with a gap, and in most of the others.
-    unknown = gaps @ missing.T.astype(np.float32)
-    counts, totals = gaps.sum(axis=1, keepdims=True), missing.sum(axis=1)
-    usable = (2 * unknown < counts) & (2 * (totals - unknown) < table.n_rows - counts)
-    evidence = _evidence(gaps - counts / table.n_rows, features) * usable
-    threshold = critical_value(FALSE_ALARM / evidence.size, len(features))
-    return [
-        _fit(table, features, missing, group, usable[i], evidence[i])
-        for i, group in enumerate(groups)
-        if evidence[i].max() > threshold
-    ]
+    usable = (2 * known > counts) & (2 * (features.counts - known) > table.n_rows - counts)
+    shares = counts / table.n_rows
+    evidence = (sums**2).sum(axis=0) / (shares * (1 - shares)) * usable  # As in `_evidence`
+    threshold = critical_value(FALSE_ALARM / evidence.size, len(sums))
+    driven = np.flatnonzero(evidence.max(axis=1) > threshold).tolist()
+    if not driven:
+        return []
+    whole = features.whole.features
+    return [_fit(table, whole, missing, groups[i], usable[i], evidence[i]) for i in driven]
 
 
 def _evidence(residuals: np.ndarray, features: np.ndarray) -> np.ndarray:

@@ -11,18 +11,16 @@ from pit_ref.independence.gaussian.design import design_of
 from pit_ref.independence.gaussian.fisher_z import PartialCorrelation
 from pit_ref.independence.gaussian.mixed import Mixed
 from pit_ref.independence.gaussian.moments import Moments, new_submatrix
-from pit_ref.independence.gaussian.scores import normal_scores, standard_scores
 from pit_ref.independence.general.bends import find_bends
 from pit_ref.independence.general.checked import Checked, Doubts
-from pit_ref.independence.general.gaps import GapModel, find_gap_models
+from pit_ref.independence.general.features import scores_of
+from pit_ref.independence.general.gaps import find_gap_models
 from pit_ref.independence.general.terms import MAX_TERMS, Variables
 from pit_ref.sets import node_set
 from pit_ref.sets.wide import to_sets
 from pit_ref.tables.table import Table
 from pit_ref.wording import some
 
-# Jarque-Bera statistics. A normal column seldom reaches the first, and next to never the second.
-DOUBTFUL, NOT_NORMAL = 10, 40
 LINKED = 5  # A correlation of so many standard errors is no accident.
 TILT = 2  # Gaps induce a correlation of at most so many times the share of them that is explained.
 
@@ -35,25 +33,27 @@ class General(Family):
     tolerance = Mixed.tolerance
     too_little_data = Mixed.too_little_data
 
-    def __init__(self, table: Table, gap_models: list[GapModel] | None = None) -> None:
+    def __init__(self, table: Table) -> None:
         super().__init__(table)
-        self.gap_models = find_gap_models(table) if gap_models is None else gap_models
-        self.values, normal, skews = _scores_and_codes(table)
-        self.levels = np.array(table.levels)
+        scores = scores_of(table)
+        self.values, self.levels = scores.values, np.array(table.levels)
+        self.gap_models = find_gap_models(table, scores.values)
         measured = self.levels == 0
-        if (measured & ~normal).any():
+        if (measured & ~scores.normal).any():
             self.columns = tuple(
-                self.values[v] if measured[v] and not normal[v] else column
+                self.values[v] if measured[v] and not scores.normal[v] else column
                 for v, column in enumerate(table.columns)
             )
         self.scored = replace(table, columns=tuple(self.columns))
         self.design = design_of(self.scored, curves=0)
         self.moments = self.design.moments
-        scores, r = self.values, self.moments.products
+        r = self.moments.products
         if not measured.all():
             self.moments = _first_columns(self.moments, self.design.starts)
-            scores, r = scores[measured], self.moments.products[np.ix_(measured, measured)]
-        self.bends = find_bends(table, scores, r, normal, skews)
+            r = self.moments.products[np.ix_(measured, measured)]
+        self.bends = find_bends(table, scores, r)
+        for v in np.flatnonzero(self.levels).tolist():  # The check takes categories by their codes.
+            self.values[v] = np.where(table.columns[v] < 0, np.float32("nan"), table.columns[v])
         self.is_gaussian = not self.bends.irregular.any() and not self.gap_models
         if (self.levels > 1).any():
             self._choose_defaults()
@@ -74,7 +74,7 @@ class General(Family):
         if self.is_gaussian:  # The same answers, with less to compile
             return linear
         n = len(self.levels)
-        mixed = Remote.of(self._mixed.tester(), n) if (self.levels > 1).any() else linear
+        mixed = Remote.of(self._mixed.tester() if (self.levels > 1).any() else linear, n)
         return Checked.of(linear, mixed, *self._shared)
 
     def notes(self) -> list[str]:
@@ -107,30 +107,6 @@ class General(Family):
         variables = Variables(self.values, self.levels, widths, gappy, roots)
         ranks = np.argsort(np.argsort([str(name) for name in self.table.names], kind="stable"))
         return doubts, variables, ranks
-
-
-def _scores_and_codes(table: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """`Variables.values`; which columns look normal, and so are only standardised; their skews."""
-    values = standard_scores(table.columns)
-    levels = np.array(table.levels)
-    skews, tails = _jarque_bera(values)
-    departures = np.where(levels, 0, skews + tails)
-    normal = departures < (DOUBTFUL if departures.max() >= NOT_NORMAL else NOT_NORMAL)
-    for v in np.flatnonzero(~normal).tolist():
-        values[v] = normal_scores(table.columns[v])
-    for v in np.flatnonzero(levels).tolist():
-        values[v] = np.where(table.columns[v] < 0, np.float32("nan"), table.columns[v])
-    return values, normal & (levels <= 1), skews
-
-
-def _jarque_bera(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Its two χ² terms, of skewness and of kurtosis, for each line of standard scores."""
-    rows = np.full(len(scores), scores.shape[1])
-    if np.isnan(scores.sum()):
-        rows, scores = np.count_nonzero(~np.isnan(scores), axis=1).clip(1), np.nan_to_num(scores)
-    squares = scores * scores
-    skewness, kurtosis = np.vecdot(squares, scores) / rows, np.vecdot(squares, squares) / rows
-    return rows / 6 * skewness**2, np.where(kurtosis > 0, rows / 24 * (kurtosis - 3) ** 2, 0)
 
 
 def _first_columns(moments: Moments, starts: np.ndarray) -> Moments:

@@ -12,7 +12,9 @@ from pit_ref.independence.general.terms import (
     WAVE_DEGREE,
     Expansion,
     Plan,
+    Sample,
     Variables,
+    combine,
     fill,
     gather,
     new_terms,
@@ -30,102 +32,128 @@ class LeastSquares(NamedTuple):
     """Scratch space for one question."""
 
     terms: Expansion
-    rows: np.ndarray  # Those that it uses
-    roots: np.ndarray  # The square root of each one's weight
+    room: Sample
     residuals: np.ndarray  # [term of X or Y, row used], times the root
     matrix: np.ndarray  # Sums of products, in the lower triangle
     slopes: np.ndarray  # [term of X or Y, term of the conditions]
+    gathered: np.ndarray  # [row used]
     bins: np.ndarray  # [row used]
-    bin_sums: np.ndarray  # [0, bin]: of the weights. [1, bin]: of one line of residuals.
+    bin_sums: np.ndarray  # [0, bin]: its rows. [1, bin]: of one line of residuals.
 
 
 def new_least_squares(variables: Variables) -> LeastSquares:
-    rows, room = variables.values.shape[1], MAX_TERMS + 4  # `add_products` overshoots a little.
+    rows, room = variables.values.shape[1], MAX_TERMS + 4
     ends = min(2 * max(WAVE_DEGREE, int(variables.levels.max())), MAX_ENDS)
     return LeastSquares(
-        new_terms(rows),
-        np.zeros(rows, np.uint32),
-        np.zeros(rows, np.float32),
+        new_terms(),
+        Sample(np.zeros(rows, np.uint32), np.zeros(rows, np.float32)),
         reserve(ends * rows, np.float32).reshape(ends, rows),
         np.zeros((room, room)),
         np.zeros((room, room)),
+        np.zeros(rows, np.float32),
         np.zeros(rows, np.uint32),
-        np.zeros((2, MAX_BINS + 1)),
+        np.zeros((2, MAX_BINS + 1), np.float32),
     )
 
 
 @jitable
 def regress(
-    variables: Variables, space: LeastSquares, columns: np.ndarray, plan: Plan, rows: int
-) -> tuple[int, float, float]:
-    """Fill `space.residuals`. Returns the conditions' rank, and the shares left of X and Y."""
-    terms, matrix, slopes = space.terms, space.matrix, space.slopes
-    known, x_stop, y_start, y_stop, size = plan
-    clear(matrix, size)
-    for start in range(0, rows, BLOCK):
-        block = slice(start, min(start + BLOCK, rows))
-        width = fill(variables, terms, columns, size, space.rows[block], space.roots[block])
-        add_products(terms.values, size, width, matrix)
-    add_ridge(matrix, size)
-    partial_out(matrix, 0, 1, size)
-    x_total, y_total = _trace(matrix, known, x_stop), _trace(matrix, y_start, y_stop)
-    rank = 1 + partial_out(matrix, 1, known, size)
-    x_left, y_left = _trace(matrix, known, x_stop), _trace(matrix, y_start, y_stop)
-    _find_slopes(matrix, known, size, slopes)
-
-    for start in range(0, rows, BLOCK):
-        block = slice(start, min(start + BLOCK, rows))
-        fill(variables, terms, columns, size, space.rows[block], space.roots[block])
-        for i in range(known, size):
-            _subtract_fit(terms.values, i, slopes[i, :known], space.residuals[i - known, block])
-    return rank, x_left / x_total, y_left / y_total
+    variables: Variables, space: LeastSquares, columns: np.ndarray, plan: Plan, sample: Sample
+) -> int:
+    """Partial the conditions' terms out of `space.matrix`, and return their rank."""
+    terms, matrix = space.terms, space.matrix
+    clear(matrix, plan.size)
+    for start in range(0, len(sample.rows), BLOCK):
+        width = fill(variables, terms, columns, plan, sample, start)
+        add_products(terms.values, plan.size, width, matrix)
+    add_ridge(matrix, plan.size)
+    return partial_out(matrix, 0, plan.x_start, plan.size)
 
 
 @jitable
-def find_index(
-    variables: Variables, space: LeastSquares, v: int, residuals: np.ndarray, index: np.ndarray
+def find_indices(space: LeastSquares, plan: Plan) -> None:
+    """After a linear regression: for X and for Y, the fit of its term that has the best fit."""
+    matrix, known = space.matrix, plan.x_start
+    for end, start, stop in ((0, known, plan.x_stop), (1, plan.y_start, plan.y_stop)):
+        best, most = start, NEGLIGIBLE
+        for i in range(start, stop):
+            squares = explained(matrix, i, i, 1, known)
+            if squares > most:
+                best, most = i, squares
+        slopes = space.terms.indices[end]
+        _find_slopes(matrix, known, best, slopes)
+        slopes[0] -= matrix[best, 0] / matrix[0, 0]  # Its mean
+        for k in range(known):
+            slopes[k] *= (matrix[0, 0] / most) ** 0.5
+
+
+@jitable
+def find_residuals(
+    variables: Variables, space: LeastSquares, columns: np.ndarray, plan: Plan, sample: Sample
 ) -> None:
-    """Standardise the fitted values of column v's first term, and put them in `index` by row."""
-    total = squares = 0.0
-    for i in range(len(residuals)):
-        row = space.rows[i]
-        value = variables.values[v, row]
-        first = np.float32(value == 1) if variables.levels[v] else value
-        fitted = first - residuals[i] / space.roots[i]
-        index[row], total, squares = fitted, total + fitted, squares + fitted * fitted
-    mean = total / len(residuals)
-    scale = max(squares / len(residuals) - mean * mean, NEGLIGIBLE) ** -0.5
-    for i in range(len(residuals)):
-        index[space.rows[i]] = (index[space.rows[i]] - mean) * scale
+    """After a regression: fill `space.residuals`."""
+    terms, slopes, known, rows = space.terms, space.slopes, plan.x_start, len(sample.rows)
+    for i in range(known, plan.size):
+        _find_slopes(space.matrix, known, i, slopes[i])
+    for start in range(0, rows, BLOCK):
+        fill(variables, terms, columns, plan, sample, start)
+        for i in range(known, plan.size):
+            line, out = (
+                terms.values[i],
+                space.residuals[i - known, start : min(start + BLOCK, rows)],
+            )
+            combine(terms.values, slopes[i, :known], out)
+            for row in range(len(out)):
+                out[row] = line[row] - out[row]
 
 
 @jitable
-def level_out(space: LeastSquares, scores: np.ndarray, count: int, lines: int, rows: int) -> int:
+def explained(matrix: np.ndarray, i: int, j: int, start: int, stop: int) -> float:
+    """What partialling out these terms took from the product of terms i and j."""
+    total = 0.0
+    for k in range(start, stop):
+        if matrix[k, k] > NEGLIGIBLE:
+            total += matrix[i, k] * matrix[j, k] / matrix[k, k]
+    return total
+
+
+@jitable
+def share_left(matrix: np.ndarray, start: int, stop: int, known: int) -> float:
+    """Of the variance of these terms, after a regression on the first `known`."""
+    left = taken = 0.0
+    for i in range(start, stop):
+        left, taken = left + matrix[i, i], taken + explained(matrix, i, i, 1, known)
+    return left / (left + taken)
+
+
+@jitable
+def level_out(
+    space: LeastSquares, scores: np.ndarray, count: int, lines: int, rows: np.ndarray
+) -> int:
     """Centre the residuals within each of `count` bins of a condition. Returns the bins in use.
 
     That takes out the steps and the quick waves that polynomials miss.
     """
-    bins, roots, weights, sums = space.bins, space.roots, space.bin_sums[0], space.bin_sums[1]
-    gathered = space.terms.indices[0]  # Free, once the regression is done
-    gather(scores, space.rows[:rows], gathered)
-    for i in range(rows):
+    bins, gathered, sizes, sums = space.bins, space.gathered, space.bin_sums[0], space.bin_sums[1]
+    gather(scores, rows, gathered)
+    for i in range(len(rows)):
         bins[i] = np.int32((squash(gathered[i]) + np.float32(1)) * np.float32(count / 2))
     for b in range(count + 1):
-        weights[b] = 0
-    for i in range(rows):
-        weights[bins[i]] += roots[i] * roots[i]
+        sizes[b] = 0
     used = 0
+    for i in range(len(rows)):
+        used += sizes[bins[i]] == 0
+        sizes[bins[i]] += 1
     for line in range(lines):
-        residuals, used = space.residuals[line], 0
+        residuals = space.residuals[line]
         for b in range(count + 1):
             sums[b] = 0
-        for i in range(rows):
-            sums[bins[i]] += roots[i] * residuals[i]
+        for i in range(len(rows)):
+            sums[bins[i]] += residuals[i]
         for b in range(count + 1):
-            sums[b] /= max(weights[b], NEGLIGIBLE)
-            used += weights[b] > 0
-        for i in range(rows):
-            residuals[i] -= roots[i] * sums[bins[i]]
+            sums[b] /= sizes[b]
+        for i in range(len(rows)):
+            residuals[i] -= sums[bins[i]]
     return used
 
 
@@ -140,14 +168,6 @@ def clear(matrix: np.ndarray, size: int) -> None:
 def add_ridge(matrix: np.ndarray, size: int) -> None:
     for i in range(size):
         matrix[i, i] *= 1 + RIDGE
-
-
-@jitable
-def _trace(matrix: np.ndarray, start: int, stop: int) -> float:
-    total = 0.0
-    for i in range(start, stop):
-        total += matrix[i, i]
-    return total
 
 
 @vectorised
@@ -179,29 +199,10 @@ def _add_multiples(sums: Three, factor: np.float32, values: Three) -> Three:
 
 
 @jitable
-def _find_slopes(matrix: np.ndarray, known: int, size: int, slopes: np.ndarray) -> None:
-    """Back substitution, once the first `known` terms have been partialled out."""
-    for i in range(known, size):
-        for k in range(known - 1, -1, -1):
-            rest = matrix[i, k]
-            for j in range(k + 1, known):
-                rest -= matrix[j, k] * slopes[i, j]
-            slopes[i, k] = rest / matrix[k, k] if matrix[k, k] > NEGLIGIBLE else 0.0
-
-
-@vectorised
-def _subtract_fit(lines: np.ndarray, i: int, slopes: np.ndarray, residuals: np.ndarray) -> None:
-    """Four terms at once while there are so many, since storing is what takes the time."""
-    for row in range(len(residuals)):
-        residuals[row] = lines[i, row]
-    in_fours = len(slopes) // 4 * 4
-    for k in range(0, in_fours, 4):
-        a, b, c, d = lines[k], lines[k + 1], lines[k + 2], lines[k + 3]
-        of_a, of_b = np.float32(slopes[k]), np.float32(slopes[k + 1])
-        of_c, of_d = np.float32(slopes[k + 2]), np.float32(slopes[k + 3])
-        for row in range(len(residuals)):
-            residuals[row] -= of_a * a[row] + of_b * b[row] + of_c * c[row] + of_d * d[row]
-    for k in range(in_fours, len(slopes)):
-        term, slope = lines[k], np.float32(slopes[k])
-        for row in range(len(residuals)):
-            residuals[row] -= slope * term[row]
+def _find_slopes(matrix: np.ndarray, known: int, i: int, slopes: np.ndarray) -> None:
+    """Of term i, by back substitution, once the first `known` terms have been partialled out."""
+    for k in range(known - 1, -1, -1):
+        rest = matrix[i, k]
+        for j in range(k + 1, known):
+            rest -= matrix[j, k] * slopes[j]
+        slopes[k] = rest / matrix[k, k] if matrix[k, k] > NEGLIGIBLE else 0.0

@@ -18,31 +18,39 @@ from pit_ref.independence.general.least_squares import (
     add_products,
     add_ridge,
     clear,
-    find_index,
+    explained,
+    find_indices,
+    find_residuals,
     level_out,
     regress,
+    share_left,
 )
 from pit_ref.independence.general.terms import (
     BLOCK,
     INDICES,
     MAX_TERMS,
     Plan,
+    Sample,
     Variables,
+    multiply,
     plan_terms,
 )
 from pit_ref.independence.tails import chi_square_tail
 
+INDEPENDENT, CONFIRMED = 0.1, 1e-4  # P-values beyond which a better regression would change nothing
+
 # Given so many conditions, products cannot cover a curve of their sum, such as a logistic one. So
 # X's and Y's linear fits become two more conditions.
 INDEXED_FROM = 3
+LINEAR, FIRST, SECOND = range(3)  # The regressions. The linear one only finds the indices.
 ROWS_PER_BIN, FEWEST_BINS = 12, 6
 
 
 class CheckRequest(NamedTuple):
     columns: np.ndarray  # The `INDICES`, the conditions, then X and Y
     patterns: np.ndarray  # Those of gaps whose weights apply
-    degree: int | np.int64  # Of the curves of X and Y that are tested: 1 for none
-    effort: float  # The regression is no richer than this many rows would deserve.
+    efforts: tuple[float, float]  # Each regression is no richer than so many rows would deserve.
+    slack: float  # A correlation. If the first regression moves theirs by more, the second follows.
 
 
 class CheckResult(NamedTuple):
@@ -54,49 +62,83 @@ class CheckResult(NamedTuple):
     p_curved: float  # Of those and any curves
     x_left: float
     y_left: float
+    is_straight: bool  # Curves and products of the conditions moved the correlation within `slack`.
+    unevenness: float  # By how many times uneven noise inflates a χ² that assumes even noise
 
 
 @Kernel
 def compare_residuals(
-    variables: Variables, space: LeastSquares, question: CheckRequest, step: int
+    variables: Variables, space: LeastSquares, question: CheckRequest, degree: int, step: int
 ) -> CheckResult:
-    """On every `step`-th row."""
-    rows = _list_rows(variables, space, question, step)
-    columns, effort = question.columns[len(INDICES) :], min(question.effort, rows)
+    """On every `step`-th row, with curves of X and Y up to this degree.
+
+    If the curves and products of the first regression mattered and a dependence remains, what they
+    missed may matter too. A second regression then has more of them, and bins of each condition.
+    """
+    sample = _list_rows(variables, space.room, question, step)
+    rows, columns = len(sample.rows), question.columns[len(INDICES) :]
     conditions = columns[:-2]
-    needs_indices = len(conditions) >= INDEXED_FROM
-    while True:
-        richness = 0.0 if needs_indices else effort
-        plan = plan_terms(variables, space.terms, columns, rows, richness, question.degree)
-        ends = plan.size - plan.x_start
-        count = _product_count(plan)
+    found = CheckResult(math.nan, 0.0, math.nan, math.nan, 1.0, 1.0, False, 1.0)
+    for stage in range(LINEAR if len(conditions) >= INDEXED_FROM else FIRST, SECOND + 1):
+        effort = min(question.efforts[stage - FIRST], rows) if stage > LINEAR else 0.0
+        plan = plan_terms(variables, space.terms, columns, rows, effort, degree)
+        ends, count = plan.size - plan.x_start, _product_count(plan)
         too_large = plan.size == 0 or ends > len(space.residuals) or count >= MAX_TERMS
         if too_large or 2 * (plan.size + count) > rows:
-            return CheckResult(math.nan, 0.0, math.nan, math.nan, 1.0, 1.0)
-        rank, x_left, y_left = regress(variables, space, columns, plan, rows)
-        if not needs_indices:
             break
-        for end, line in ((-2, 0), (-1, plan.y_start - plan.x_start)):
-            residuals = space.residuals[line, :rows]
-            find_index(variables, space, columns[end], residuals, space.terms.indices[end])
-        columns, needs_indices = question.columns, False
+        rank = regress(variables, space, columns, plan, sample)
+        if stage == LINEAR:
+            find_indices(space, plan)
+            columns = question.columns
+            continue
 
-    bins = int(min(rows / ROWS_PER_BIN / max(len(conditions), 1), 4 * effort**0.5, MAX_BINS))
-    for v in conditions:
+        find_residuals(variables, space, columns, plan, sample)
+        bins = int(min(rows / ROWS_PER_BIN / max(len(conditions), 1), 4 * effort**0.5, MAX_BINS))
         # A heavily weighted row would have a bin almost to itself, and lose its residual.
-        if variables.levels[v] == 0 and bins >= FEWEST_BINS and len(question.patterns) == 0:
-            rank += level_out(space, variables.values[v], bins, ends, rows) - 1
+        if stage == SECOND and bins >= FEWEST_BINS and len(sample.roots) == 0:
+            for v in conditions:
+                if variables.levels[v] == 0:
+                    rank += level_out(space, variables.values[v], bins, ends, sample.rows) - 1
+        slack = question.slack if stage == FIRST and plan.has_pairs else 0.0
+        found = _test_products(space, plan, rows, rank, slack)
+        curves_matter = degree > 1 and found.p_curved < INDEPENDENT and found.p_linear > CONFIRMED
+        if (found.is_straight or found.p_linear > INDEPENDENT) and not curves_matter:
+            break
+    return found
 
-    # Regress the constant 1 on the products. If their means are zero, the sum of squares that they
-    # explain is χ², whatever their variances.
-    matrix, shrinkage = space.matrix, 1 - rank / rows
-    linear = _multiply_residuals(space, plan, rows)
-    df = partial_out(matrix, 0, linear, count + 1)
+
+@jitable
+def _test_products(
+    space: LeastSquares, plan: Plan, rows: int, rank: int, slack: float
+) -> CheckResult:
+    """Regress the constant 1 on the products of X's and Y's residuals.
+
+    If their means are zero, the sum of squares that they explain is χ², whatever their variances.
+    """
+    fit, matrix, count = space.matrix, space.slopes, _product_count(plan)  # The slopes are done.
+    known, x_stop, y_start, y_stop = plan[2:6]
+    _multiply_residuals(space, plan, rows, matrix)
+    # One more line has what curves and products took from each sum, to be put on the same scale.
+    shifts, linear, unevenness = matrix[count + 1], 0, 1.0
+    for t in range(count + 2):
+        shifts[t] = 0
+    for i in range(known, x_stop):
+        for j in range(y_start, y_stop):
+            shifts[linear] = explained(fit, i, j, plan.curves, known)
+            unevenness = max(unevenness, matrix[linear, linear] * rows / (fit[i, i] * fit[j, j]))
+            linear += 1
+
+    shrinkage = 1 - rank / rows
+    df = partial_out(matrix, 0, linear, count + 2)
     p_linear = chi_square_tail((rows - matrix[count, count]) * shrinkage, float(df))
+    is_straight = -shifts[count + 1] < slack**2 * rows
     df += partial_out(matrix, linear, count, count + 1)
     statistic = (rows - matrix[count, count]) * shrinkage
     p_curved = chi_square_tail(statistic, float(df))
-    return CheckResult(statistic, float(df), p_linear, p_curved, x_left, y_left)
+    x_left, y_left = share_left(fit, known, x_stop, known), share_left(fit, y_start, y_stop, known)
+    return CheckResult(
+        statistic, float(df), p_linear, p_curved, x_left, y_left, is_straight, unevenness
+    )
 
 
 @inlined
@@ -108,14 +150,14 @@ def _product_count(plan: Plan) -> int:
 
 
 @jitable
-def _multiply_residuals(space: LeastSquares, plan: Plan, rows: int) -> int:
+def _multiply_residuals(space: LeastSquares, plan: Plan, rows: int, matrix: np.ndarray) -> None:
     """Fill the matrix for the products of X's and Y's residuals, and last the constant 1.
 
-    The products of linear terms come first. Returns how many those are.
+    The products of linear terms come first.
     """
-    x_start, x_stop, y_start, y_stop, size = plan
+    x_start, x_stop, y_start, y_stop, size = plan[2:7]
     lines, count = space.terms.values, _product_count(plan)
-    clear(space.matrix, count + 1)
+    clear(matrix, count + 1)
     for start in range(0, rows, BLOCK):
         width = min(BLOCK, rows - start)
         linear, other = 0, (x_stop - x_start) * (y_stop - y_start)
@@ -124,38 +166,33 @@ def _multiply_residuals(space: LeastSquares, plan: Plan, rows: int) -> int:
                 if i >= x_stop and j >= y_stop and (i, j) != (x_stop, y_stop):
                     continue
                 is_linear = i < x_stop and j < y_stop
-                product = lines[linear if is_linear else other]
                 xs, ys = space.residuals[i - x_start, start:], space.residuals[j - x_start, start:]
-                for row in range(width):
-                    product[row] = xs[row] * ys[row]
+                multiply(xs, ys, lines[linear if is_linear else other], width)
                 linear, other = linear + is_linear, other + (not is_linear)
         for row in range(width):
             lines[count, row] = 1
-        add_products(lines, count + 1, width, space.matrix)
-    add_ridge(space.matrix, count)
-    return (x_stop - x_start) * (y_stop - y_start)
+        add_products(lines, count + 1, width, matrix)
+    add_ridge(matrix, count)
 
 
 @jitable
-def _list_rows(variables: Variables, space: LeastSquares, question: CheckRequest, step: int) -> int:
-    """Of every `step`-th row, those that have all the values and a weight. Returns how many."""
-    count = len(range(0, variables.values.shape[1], step))
+def _list_rows(variables: Variables, room: Sample, question: CheckRequest, step: int) -> Sample:
+    """Of every `step`-th row, those that have all the values and a weight."""
+    count, weighted = len(range(0, variables.values.shape[1], step)), len(question.patterns) > 0
+    rows, roots, keeps_all = room.rows, room.roots, not weighted
     for i in range(count):
-        space.rows[i], space.roots[i] = i * step, 1
-    keeps_all = len(question.patterns) == 0
+        rows[i], roots[i] = i * step, 1
     for v in question.columns[len(INDICES) :]:
         if variables.gappy[v]:
-            keeps_all = False
+            keeps_all, values = False, variables.values[v]
             for i in range(count):
-                space.roots[i] *= not math.isnan(variables.values[v, i * step])
-    if keeps_all:
-        return count
+                roots[i] *= not math.isnan(values[i * step])
     for pattern in question.patterns:
         for i in range(count):
-            space.roots[i] *= variables.roots[pattern, i * step]
-    kept = 0
-    for i in range(count):
-        root = space.roots[i]
-        space.rows[kept], space.roots[kept] = i * step, root
+            roots[i] *= variables.roots[pattern, i * step]
+    kept = count * keeps_all
+    for i in range(kept, count):
+        root = roots[i]
+        rows[kept], roots[kept] = i * step, root
         kept += root > 0
-    return kept
+    return Sample(rows[:kept], roots[: kept * weighted])

@@ -2,14 +2,15 @@
 
 A categorical column has an indicator for each category but the first. A continuous one has its
 score, then Chebyshev polynomials of that score squashed into (−1, 1). Each is a *factor*, and a
-term is an earlier term times a factor. More rows buy higher degrees and more products.
+product is an earlier term times a factor. More effort buys higher degrees and more products.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable
+from pit_ref.independence.gaussian.moments import vectorised
 from pit_ref.memory import reserve
 
 MAX_TERMS = 200
@@ -18,10 +19,11 @@ LANES = 32  # A block is padded to a multiple, which leaves the vectorised loops
 CURVE_DEGREE, WAVE_DEGREE = 3, 9  # Of X and Y, where they are related by a curve or by waves
 
 # A product costs the product of its factors' costs, and the cheapest products are taken first.
-# A polynomial costs its degree plus 1.
-INDICATOR_COST = 1.5
+# A polynomial costs twice its degree, so no two linear factors cost more than a pair of scores.
+INDICATOR_COST, PAIR_COST = 1.5, 4.0
+PAIR_EFFORT = 100  # To have every such pair is worth so many times the effort.
 
-INDICES = (-2, -1)  # As columns of a question, these stand for the lines of `Expansion.indices`.
+INDICES = (-2, -1)  # As columns of a question, these stand for X's and Y's linear fits.
 
 
 class Variables(NamedTuple):
@@ -32,40 +34,43 @@ class Variables(NamedTuple):
     roots: np.ndarray  # [pattern of gaps, row]: the square root of the weight that undoes it
 
 
-class Expansion(NamedTuple):
-    """Scratch space. Term 0 is the constant."""
+class Sample(NamedTuple):
+    """The rows that a question uses."""
 
-    starts: np.ndarray  # The first factor of each column of the question, and the end of the last
-    parents: np.ndarray  # Term t is the term parents[t] times the factor factor_of[t].
-    factor_of: np.ndarray
+    rows: np.ndarray
+    roots: np.ndarray  # The square root of each one's weight. Empty if they have no weights.
+
+
+class Expansion(NamedTuple):
+    """Scratch space."""
+
+    spans: np.ndarray  # [column of the question]: start and stop of its linear terms, then curves
+    products: np.ndarray  # [term]: the two terms that it multiplies, and the column of its last
     costs: np.ndarray
-    factors: np.ndarray  # [factor, row of a block]
-    values: np.ndarray  # [term, row of a block]
-    indices: np.ndarray  # [X or Y, row]: its linear fit, standardised
+    values: np.ndarray  # [term, row of a block]. The last two lines are spare.
+    indices: np.ndarray  # [X or Y, linear term]: the slopes of its linear fit, standardised
 
 
 class Plan(NamedTuple):
-    """The conditions' terms come first, then X's, then Y's. Linear ones come before curves."""
+    """Where each kind of term starts. Term 0 is the constant, and the linear conditions follow."""
 
+    curves: int
+    products: int
     x_start: int
-    x_stop: int  # Of its linear terms: a score, or all the indicators
+    x_stop: int  # Of its linear terms: a score, or all the indicators. Its curves follow.
     y_start: int
     y_stop: int
     size: int  # 0 if the terms would be too many
+    has_pairs: bool  # Every product of two linear conditions is there.
 
 
-def new_terms(rows: int) -> Expansion:
-    room = MAX_TERMS + 4
-    starts, parents, factor_of = np.zeros((3, room), np.int64)
+def new_terms() -> Expansion:
+    room = MAX_TERMS + 4  # `add_products` overshoots a little.
     # Reserved memory starts on a page, so no vector straddles two cache lines.
-    factors, values = reserve(2 * room * BLOCK, np.float32).reshape(2, room, BLOCK)
-    indices = np.zeros((len(INDICES), rows), np.float32)
-    return Expansion(starts, parents, factor_of, np.zeros(room), factors, values, indices)
-
-
-@inlined
-def _is_coded(variables: Variables, v: int) -> bool:
-    return v >= 0 and variables.levels[v] > 0
+    values = reserve(room * BLOCK, np.float32).reshape(room, BLOCK)
+    spans, products = np.zeros((room, 4), np.int64), np.zeros((room, 3), np.int64)
+    indices = np.zeros((len(INDICES), room))
+    return Expansion(spans, products, np.zeros(room), values, indices)
 
 
 @jitable
@@ -75,53 +80,82 @@ def plan_terms(
     columns: np.ndarray,
     rows: int,
     effort: float,
-    end_degree: Any,
+    end_degree: int,
 ) -> Plan:
     """As many terms as `effort` rows deserve. `columns` are the conditions, then X and Y."""
-    k, starts = len(columns) - 2, terms.starts
+    k, spans = len(columns) - 2, terms.spans
     degree = max(1, int(min(2 * effort**0.2, min(rows / 6, MAX_TERMS / 2) / max(k, 1))))
+    curves = factors = 1
     for i in range(k + 2):
-        v = columns[i]
-        width = degree if i < k else end_degree
-        if v >= 0 and (variables.levels[v] or variables.widths[v] < width):
-            width = variables.widths[v]
-        starts[i + 1] = starts[i] + width
-        if starts[i + 1] >= MAX_TERMS:
-            return Plan(0, 0, 0, 0, 0)
+        linear, curved = _factor_counts(variables, columns[i], degree if i < k else end_degree)
+        curves, factors = curves + linear * (i < k), factors + linear + curved
+    if factors >= MAX_TERMS:
+        return Plan(0, 0, 0, 0, 0, 0, 0, False)
 
-    x_width, y_width = starts[k + 1] - starts[k], starts[k + 2] - starts[k + 1]
-    room = min(1 + starts[k] + int(1.5 * effort**0.35), MAX_TERMS - x_width - y_width)
-    x_start, limit = 0, 2.5 * (degree + 1)
+    start, products = 1, curves
+    for i in range(k):
+        linear, curved = _factor_counts(variables, columns[i], degree)
+        _place(spans[i], start, linear, products, curved)
+        start, products = start + linear, products + curved
+    x_start, limit = 0, 5.0 * degree
     while x_start == 0:
-        limit *= 0.8
-        x_start = _list_terms(variables, terms, columns[:k], limit, room)
-    for i in range(x_width + y_width):
-        terms.parents[x_start + i], terms.factor_of[x_start + i] = 0, starts[k] + i
-    y_start, size = x_start + x_width, x_start + x_width + y_width
-    x_stop = y_start if _is_coded(variables, columns[-2]) else x_start + 1
-    y_stop = size if _is_coded(variables, columns[-1]) else y_start + 1
-    return Plan(x_start, x_stop, y_start, y_stop, size)
+        limit = max(0.8 * limit, PAIR_COST) if limit > PAIR_COST else 0.8 * limit
+        room = int(1.5 * (effort if limit > PAIR_COST else min(PAIR_EFFORT * effort, rows)) ** 0.35)
+        stop = products + min(room, MAX_TERMS - factors)
+        x_start = _list_products(variables, terms, columns[:k], limit, products, stop)
+    size = x_start
+    for i in range(k, k + 2):
+        linear, curved = _factor_counts(variables, columns[i], end_degree)
+        _place(spans[i], size, linear, size + linear, curved)
+        size += linear + curved
+    x_stop, y_start, y_stop = spans[k, 1], spans[k + 1, 0], spans[k + 1, 1]
+    return Plan(curves, products, x_start, x_stop, y_start, y_stop, size, limit >= PAIR_COST)
 
 
 @jitable
-def _list_terms(
-    variables: Variables, terms: Expansion, conditions: np.ndarray, limit: float, room: int
+def _factor_counts(variables: Variables, v: int, degree: int) -> tuple[int, int]:
+    """The linear ones, and the curves."""
+    if v < 0:  # The conditions have its line already, and some of its curves.
+        return 0, max(degree - 2, min(degree, CURVE_DEGREE)) - 1
+    if variables.levels[v]:
+        return variables.widths[v], 0
+    return 1, min(degree, variables.widths[v]) - 1
+
+
+@inlined
+def _place(span: np.ndarray, start: int, linear: int, curves: int, curved: int) -> None:
+    span[0], span[1], span[2], span[3] = start, start + linear, curves, curves + curved
+
+
+@jitable
+def _list_products(
+    variables: Variables,
+    terms: Expansion,
+    conditions: np.ndarray,
+    limit: float,
+    size: int,
+    stop: int,
 ) -> int:
-    """Every factor, and every product that costs at most `limit`. 0 if they outgrow the room."""
-    starts, parents, factor_of, costs = terms[:4]
-    size, costs[0] = 1, 1.0
+    """Add to the `size` terms every product that costs at most `limit`. 0 if they pass `stop`."""
+    spans, products, costs = terms[:3]
+    for t in range(size):
+        costs[t] = np.inf  # Until its column's turn has come
     for i in range(len(conditions)):
-        is_coded = _is_coded(variables, conditions[i])
-        for parent in range(size):
-            for j in range(starts[i + 1] - starts[i]):
-                cost = costs[parent] * (INDICATOR_COST if is_coded else j + 2)
-                if parent > 0 and cost > limit:
-                    break
-                if size == room:
-                    return 0
-                parents[size], factor_of[size] = parent, starts[i] + j
-                costs[size] = np.inf if conditions[i] < 0 else cost  # An index enters no product.
-                size += 1
+        if conditions[i] < 0:
+            continue  # An index enters no product.
+        start, linear = spans[i, 0], spans[i, 1] - spans[i, 0]
+        for j in range(linear + spans[i, 3] - spans[i, 2]):
+            factor = start + j if j < linear else spans[i, 2] + j - linear
+            costs[factor] = INDICATOR_COST if variables.levels[conditions[i]] else 2 * (j + 1)
+            products[factor, 2] = i
+            for parent in range(1, size):
+                cost = costs[parent] * costs[factor]
+                if cost <= limit and products[parent, 2] < i:
+                    if size == stop:
+                        return 0
+                    products[size, 0], products[size, 1], products[size, 2] = parent, factor, i
+                    costs[size] = cost
+                    size += 1
     return size
 
 
@@ -130,32 +164,71 @@ def fill(
     variables: Variables,
     terms: Expansion,
     columns: np.ndarray,
-    size: int,
-    rows: np.ndarray,
-    roots: np.ndarray,
+    plan: Plan,
+    sample: Sample,
+    start: int,
 ) -> int:
     """Compute the planned terms for a block of rows, each times its root. Returns the width."""
-    starts, parents, factor_of, _, factors, values, indices = terms
+    spans, products, _, values, indices = terms
+    rows, roots = sample.rows[start : start + BLOCK], sample.roots[start : start + BLOCK]
     width = -(-len(rows) // LANES) * LANES
-    for i in range(len(columns)):
-        v, first = columns[i], factors[starts[i]]
-        source = indices[v] if v < 0 else variables.values[v]
-        gather(source, rows, first)
-        for row in range(len(rows), width):
-            first[row] = 0
-        if _is_coded(variables, v):
-            _indicate(factors[starts[i] : starts[i + 1]], width)
+    constant = values[0]
+    for row in range(width):
+        constant[row] = 1
+    for i in range(len(columns) - 1, -1, -1):  # The indices come first, and need the others.
+        v, span = columns[i], spans[i]
+        scores = values[span[0] if v >= 0 else -2]
+        if v >= 0:
+            gather(variables.values[v], rows, scores)
         else:
-            _bend(factors[starts[i] : starts[i + 1]], values[0], width)
-    for row in range(len(rows)):
-        values[0, row] = roots[row]
-    for row in range(len(rows), width):
-        values[0, row] = 0
-    for t in range(1, size):
-        term, parent, factor = values[t], values[parents[t]], factors[factor_of[t]]
-        for row in range(width):
-            term[row] = parent[row] * factor[row]
+            combine(values, indices[v, : plan.curves], scores[:width])
+        if v >= 0 and variables.levels[v]:
+            _indicate(values[span[0] : span[1]], width)
+        elif span[2] < span[3]:
+            _bend(scores, values[span[2] : span[3]], values[-1], width)
+    for t in range(plan.products, plan.x_start):
+        multiply(values[products[t, 0]], values[products[t, 1]], values[t], width)
+    for t in range(plan.size):
+        line = values[t]
+        for row in range(len(roots)):
+            line[row] *= roots[row]
+        for row in range(len(rows), width):
+            line[row] = 0
     return width
+
+
+@jitable
+def multiply(a: np.ndarray, b: np.ndarray, product: np.ndarray, width: int) -> None:
+    for row in range(width):
+        product[row] = a[row] * b[row]
+
+
+@vectorised
+def combine(lines: np.ndarray, slopes: np.ndarray, out: np.ndarray) -> None:
+    """The sum of the first lines, each times its slope. Four at once, since storing is slow."""
+    for row in range(len(out)):
+        out[row] = 0
+    last = len(slopes) - 1
+    for k in range(0, len(slopes), 4):
+        a, b, c, d = (
+            lines[k],
+            lines[min(k + 1, last)],
+            lines[min(k + 2, last)],
+            lines[min(k + 3, last)],
+        )
+        of_a, of_b, of_c, of_d = (
+            _at(slopes, k),
+            _at(slopes, k + 1),
+            _at(slopes, k + 2),
+            _at(slopes, k + 3),
+        )
+        for row in range(len(out)):
+            out[row] += of_a * a[row] + of_b * b[row] + of_c * c[row] + of_d * d[row]
+
+
+@inlined
+def _at(slopes: np.ndarray, k: int) -> np.float32:
+    return np.float32(slopes[k] if k < len(slopes) else 0)
 
 
 @jitable
@@ -186,15 +259,13 @@ def squash(score: np.float32) -> np.float32:
 
 
 @jitable
-def _bend(factors: np.ndarray, squashed: np.ndarray, width: int) -> None:
-    """The first line holds the scores. Line j gets the polynomial of degree j + 1."""
-    if len(factors) == 1:
-        return
-    scores, second, one, two = factors[0], factors[1], np.float32(1), np.float32(2)
+def _bend(scores: np.ndarray, curves: np.ndarray, squashed: np.ndarray, width: int) -> None:
+    """Curve j is the polynomial of degree j + 2."""
+    square, one, two = curves[0], np.float32(1), np.float32(2)
     for row in range(width):
         squashed[row] = squash(scores[row])
-        second[row] = two * squashed[row] * squashed[row] - one
-    for j in range(2, len(factors)):
-        line, last, earlier = factors[j], factors[j - 1], factors[j - 2] if j > 2 else squashed
+        square[row] = two * squashed[row] * squashed[row] - one
+    for j in range(1, len(curves)):
+        line, last, earlier = curves[j], curves[j - 1], curves[j - 2] if j > 1 else squashed
         for row in range(width):
             line[row] = two * squashed[row] * last[row] - earlier[row]

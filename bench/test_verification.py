@@ -64,3 +64,26 @@ def test_a_users_rule_beside_ours(ratio):
         lambda: every_class(OWN_PIT),
         {"ours": lambda: every_class(ALGORITHMS["pit"])},
     )
+
+
+@pytest.mark.parametrize("algorithm", FCI_ALGORITHMS)
+def test_sweep_of_ancestral_graphs(ratio, algorithm):
+    """Every class of 5 observed nodes. Listing them, which gives the truth, is timed too."""
+    pytest.importorskip("causallearn")
+    causal_learn = library_function("causal-learn", "pag")
+    shards = [shard for shard in census.shards(5, hidden=True) if shard.n == 5]
+    batches = list(map(census.batch_of_pags, shards))
+    rows = [(batch, row) for batch in batches for row in range(batch.count)]
+    problems = [batch.problem(row) for batch, row in rows[:: len(rows) // SAMPLE]]
+
+    def ours():
+        mag_classes.cache_clear()
+        column = Setup(FCI_ALGORITHMS[algorithm]), "correct"
+        assert all(census.batch_of_pags(shard).column(column).all() for shard in shards)
+
+    def peer():
+        for oracle in (Oracle(problem.dag, problem.hidden) for problem in problems):
+            causal_learn(list(oracle.nodes), oracle.independent)
+
+    work = f"{algorithm} on {len(rows):,} classes, the peer on {len(problems)}"
+    ratio(work, ours, {"causal-learn": peer}, scale=len(rows) / len(problems))

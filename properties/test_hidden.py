@@ -1,6 +1,9 @@
 """Hidden causes. The truth is the PAG: the marks shared by all maximal ancestral graphs that have
 the DAG's independences among the observed nodes."""
 
+import networkx as nx
+from liars import lied_to
+
 from pit_ref import claim, evidence
 from pit_ref.strategies import dags
 
@@ -44,7 +47,22 @@ def the_second_phase_is_needless(case):
     return case.run("fci-without-second-phase").correct
 
 
-@claim(id="hidden/without-rule-{k}", each=(0, 1, 2, 3, 4, 8, 9, 10), hidden=True, recorded="refuted")
+@claim(
+    id="hidden/without-rule-{k}", each=(0, 1, 2, 3, 4, 8, 9, 10), hidden=True, recorded="refuted"
+)
 def a_rule_is_needless(case, k):
     """Without rule {k}, fci still returns the PAG."""
     return case.run(f"fci-without-rule-{k}").correct
+
+
+@claim(id="hidden/lies", each=["fci-pit"], examples=dags(max_nodes=7), evidence=[])
+def lies_leave_it_orderly(case, form):
+    """Under a test that lies, {form} gives one result in any node order, and no arrowhead that its
+    own directed paths contradict."""
+    result = lied_to(case.masks, form)
+    reversed_order = tuple(reversed(range(case.n)))
+    assert result.marks == lied_to(case.masks, form, reversed_order).marks, "the order matters"
+    arrows = nx.DiGraph(result.directed_edges)
+    for (a, b), mark in result.marks.items():
+        is_ancestor = a in arrows and b in nx.ancestors(arrows, a)
+        assert not (mark == ">" and is_ancestor), f"{b} is an ancestor of {a}, and is not"

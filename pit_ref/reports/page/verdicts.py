@@ -45,9 +45,7 @@ def _exhibit(claim: dict[str, Any], account: Account) -> dict[str, Any]:
     exhibit |= {"svg": None, "trace": None, "omitted": None}
     if isinstance(example, Problem):
         try:
-            explanation = Explanation(
-                example.dag.to_networkx(), algorithms, knowledge=example.knowledge
-            )
+            explanation = Explanation(example.graph, algorithms, knowledge=example.knowledge)
             exhibit["trace"] = explanation.text() if algorithms else None
             exhibit["svg"] = explanation.picture().svg()
         except InputError as error:

@@ -1,14 +1,17 @@
-"""Verification beside causal-learn's PC under an oracle, in DAGs a second on one core."""
+"""Verification beside causal-learn's PC and FCI under an oracle, in DAGs a second on one core."""
 
 import networkx as nx
 import numpy as np
 import pytest
 
 from pit_ref import Oracle, algorithm
+from pit_ref.algorithms.fci import FCI_ALGORITHMS
 from pit_ref.algorithms.rules import ALGORITHMS
-from pit_ref.checking.targets import load_target
+from pit_ref.checking.targets import load_routine, load_target
+from pit_ref.graphs.ancestral import mag_classes
 from pit_ref.graphs.classes import orders, shapes
 from pit_ref.graphs.undirected import on_paths
+from pit_ref.harness import census
 from pit_ref.harness.runs import Setup, problems_of
 from pit_ref.harness.sweep import sweep
 
@@ -70,7 +73,7 @@ def test_a_users_rule_beside_ours(ratio):
 def test_sweep_of_ancestral_graphs(ratio, algorithm):
     """Every class of 5 observed nodes. Listing them, which gives the truth, is timed too."""
     pytest.importorskip("causallearn")
-    causal_learn = library_function("causal-learn", "pag")
+    causal_learn = load_routine("causal-learn", "pag", 60)
     shards = [shard for shard in census.shards(5, hidden=True) if shard.n == 5]
     batches = list(map(census.batch_of_pags, shards))
     rows = [(batch, row) for batch in batches for row in range(batch.count)]

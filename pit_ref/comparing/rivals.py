@@ -13,6 +13,7 @@ from pit_ref.checking.names import NAMINGS
 from pit_ref.checking.puzzle import Fault, Puzzle, Routine
 from pit_ref.checking.targets import AlgorithmLearner, Target, is_program, label_of, load_target
 from pit_ref.checking.tasks import TASKS
+from pit_ref.errors import InputError
 from pit_ref.graphs.classes import shapes
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.knowledge import Knowledge
@@ -20,6 +21,7 @@ from pit_ref.harness.batches import Batch, Drawn, Swept
 from pit_ref.harness.random_runs import MAX_NODES
 from pit_ref.harness.runs import UNKNOWN, Setup, problems_of
 from pit_ref.independence.oracle import Oracle
+from pit_ref.learning.catalogue import OURS
 from pit_ref.learning.engines import engine_for
 from pit_ref.learning.limits import Limits
 from pit_ref.loading import described
@@ -99,6 +101,8 @@ Rival = AlgorithmRival | FunctionRival
 
 
 def rival_named(target: Target) -> Rival:
+    if getattr(OURS.get(str(target)), "allows_hidden", False):
+        raise InputError(f"{target} returns a PAG, and only learners of a CPDAG can be compared")
     learner = None if is_program(target) else load_target(target, LOADING_SECONDS)[0]
     if isinstance(learner, AlgorithmLearner):
         return AlgorithmRival(learner.algorithm)

@@ -93,7 +93,7 @@ def test_shrinking_drops_and_hides_nodes():
     graph.add_nodes_from("UV", hidden=True)
     problem = Problem.of(graph)
     assert Problem.of(problem.to_json()) == problem
-    small = shrink(problem, lambda each: each.n == 2 and each.n_hidden and any(each.skeleton))
+    small = shrink(problem, lambda each: each.n >= 2 and each.n_hidden and any(each.skeleton))
     assert (small.n_hidden, len(small.dag.edges)) == (1, 1)
 
 

@@ -76,7 +76,7 @@ def test_a_size_limit_applies_to_both_phases():
     dag = nx.compose(FAR, nx.DiGraph([(a, b) for a in range(7) for b in range(a)]))
     limited = learn(Oracle(dag, hidden=["U", "V"]), "fci", max_size=3)
     assert limited.cut_short == "max_size"
-    assert limited.marks == marks_of(pag_of(dag, "U V".split()))
+    assert limited.marks == marks_of(pag_of(dag, ["U", "V"]))
 
 
 def test_a_run_that_is_stopped_has_only_circles():

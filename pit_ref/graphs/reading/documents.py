@@ -32,6 +32,8 @@ def graph_from_json(document: Any) -> nx.DiGraph:
     match document:
         case {"undirected_edges": [[a, b], *_]}:
             raise not_directed(a, b, 'the first of "undirected_edges"')
+        case {"is_pag": True}:
+            raise InputError("the graph is a PAG, which allows hidden causes, and must be a DAG")
         case {"directed": False}:
             raise InputError("the graph is undirected, and must be a DAG")
         case {"edges": [*edges]} | {"directed_edges": [*edges]} | {"links": [*edges]}:

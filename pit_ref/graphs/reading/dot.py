@@ -76,4 +76,6 @@ def _as_drawn(looks: dict[str, str]) -> str:
     direction = looks.get("dir", "forward")
     tail = direction in ("back", "both") and looks.get("arrowtail") != "none"
     head = direction in ("forward", "both") and looks.get("arrowhead") != "none"
+    if "odot" in (tail and looks.get("arrowtail"), head and looks.get("arrowhead")):
+        return "o-o"  # A circle belongs to a PAG.
     return f"{'<' * tail}--{'>' * head}"

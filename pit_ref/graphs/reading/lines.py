@@ -10,7 +10,7 @@ from pit_ref.graphs.reading.spreadsheets import from_rows, split_cells, trimmed
 from pit_ref.graphs.reading.typed import parse_dag
 
 # A mark that could be part of a name, as o-o is of micro-organism, needs spaces around it.
-_MARK = re.compile(r"\s((?:[o<]-+[o>]?|-+o|--+|[–—]))\s|(<[-–—]+>?|[-–—]+>|[→←↔])")
+_MARK = re.compile(r"\s((?:[o<]-+[o>]?|-+o|--+|[–—]|o[→–]o?|[←–]o))\s|(<[-–—]+>?|[-–—]+>|[→←↔])")
 # As on the command line: perhaps lone nodes, then a line like A>B, B>C but unlike age>65,risk
 _TYPED = re.compile(r"(\s*\w+\s*\n)*+\s*[\w.]+ *(>|<(?!-))(?!.*,[^,<>\n]+(,|\n|$))")
 

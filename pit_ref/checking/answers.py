@@ -23,7 +23,7 @@ class Answers:
         self.overdue = False
         self.fault: Fault | None = None  # Kept, since the learner may swallow the exception
         self._deadline, self._next_beat = deadline, 0.0
-        self._bit = {name: 1 << v for v, name in enumerate(puzzle.names)}
+        self._bit = {name: 1 << v for v, name in enumerate(puzzle.observed_names)}
         self._adjacent = {1 << a | 1 << b for a, b in puzzle.dag.edges}
         self._connected: dict[tuple[NodeSet, NodeSet], NodeSet] = {}
         self._lies = {(node_set(lie[:2]), node_set(lie[2:])) for lie in puzzle.nodes_of("lie")}

@@ -4,7 +4,6 @@ import contextlib
 import math
 import os
 from collections.abc import Iterable
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral, Real
@@ -25,11 +24,19 @@ from pit_ref.checking.report import Report
 from pit_ref.checking.sandbox import Sandbox
 from pit_ref.checking.streams import all_streams
 from pit_ref.checking.survey import Survey
-from pit_ref.checking.targets import NotOffered, Target, is_program, label_of, load_routine
+from pit_ref.checking.targets import (
+    NotOffered,
+    Target,
+    is_program,
+    label_of,
+    load_routine,
+    task_for,
+)
 from pit_ref.checking.tasks import TASKS, Task
 from pit_ref.checking.trial import Trial
 from pit_ref.errors import InputError, require_choice
 from pit_ref.graphs.dag import Dag
+from pit_ref.graphs.pag import hidden_last
 
 HASH_SEEDS = 2**32
 SPOILT = (
@@ -74,6 +81,7 @@ def check(
     task: what the function takes and must return; or "all", for each task that the target offers.
         "pc": `f(nodes, independent)`, the CPDAG.
         "knowledge": `f(nodes, independent, knowledge)`, the arrows of each fitting DAG.
+        "pag": `f(nodes, independent)` with some nodes hidden, the PAG as {(a, b): the mark at b}.
         "data": `f(frame)`, the CPDAG.
         "cpdag": `f(dag)`, its CPDAG.
         "extension": `f(cpdag)`, a DAG of that class.
@@ -124,7 +132,7 @@ def check(
         "words" if is_program(target) else names,
         invariant,
         no_more_tests_than,
-        [_own_puzzle(TASKS[task], dag) for dag in dags],
+        [_own_puzzle(task_for(target, task), dag) for dag in dags],
         patience,
         is_named if keep_going is None else keep_going,
         hasattr(os, "fork"),
@@ -147,14 +155,19 @@ def _hash_seed() -> int | None:
 
 
 def _own_puzzle(task: Task, graph: nx.DiGraph) -> Puzzle:
-    dag, index = Dag.from_networkx(graph), {name: v for v, name in enumerate(graph)}
+    dag, names = Dag.from_networkx(graph), list(graph)
+    hidden = [name for name, is_hidden in graph.nodes(data="hidden") if is_hidden]
+    hidden += graph.graph.get("hidden", [])
+    order, n = hidden_last(names, hidden if task.has_hidden_nodes else [])
+    puzzle = Puzzle(dag.reordered(order), tuple(names[v] for v in order), n_hidden=dag.n - n)
     try:
-        puzzle = Puzzle(dag, tuple(graph), task.read_extras(graph.graph, index))
+        index = {name: v for v, name in enumerate(puzzle.names)}
+        puzzle = replace(puzzle, extras=task.read_extras(graph.graph, index))
     except (KeyError, TypeError, ValueError) as error:
         reason = f"{error} is unknown or missing" if isinstance(error, KeyError) else error
         raise InputError(f"a given DAG does not suit the task {task.name}: {reason}") from None
     try:
-        if dag.n < task.fewest_nodes:
+        if puzzle.n < task.fewest_nodes:
             raise Unfit("it has too few nodes")
         task.truth(puzzle)
         task.arguments(puzzle, Answers(puzzle, 0))
@@ -168,30 +181,27 @@ def _check_tasks(target: Target, options: CheckOptions) -> Report | Survey:
     if options.reference is not None:
         label_of(options.reference)
     if options.task != "all":
-        return _check(target, label, TASKS[options.task], options)
+        return _check(target, label, task_for(target, options.task), options)
     reports = []
-    for task in TASKS.values():
+    for task in TASKS:
         with contextlib.suppress(NotOffered):
-            reports.append(_check(target, label, task, options))
+            reports.append(_check(target, label, task_for(target, task), options))
     if not reports:
         raise InputError(f"{label} offers none of the tasks {', '.join(TASKS)}")
     return Survey(reports)
 
 
 def _check(target: Target, label: str, task: Task, options: CheckOptions) -> Report:
-    if is_program(target):  # Many languages, and bnlearn, treat a lone column as a special case.
-        task = copy(task)
-        task.fewest_nodes = 2
     # A function may talk to a process that its caller started. The check cannot restart that one,
     # so it gives such a function far longer to finish what it is saying.
     may_share = callable(target) and psutil.Process().children()
     grace = 6 * options.patience if may_share else 0.25
-    sandbox = Sandbox(partial(_load_trial, target, task.name, options), options.fork, grace)
+    sandbox = Sandbox(partial(_load_trial, target, task, options), options.fork, grace)
     namings = NAMINGS[options.names]
     streams = all_streams(task, options.seed, namings, bool(options.order_independent))
     schedule = Schedule(sandbox, task, streams, options.seconds, options.patience)
     settings = options.seed, options.seconds, _hash_seed()
-    blank = Report(label, task.name, "inconclusive", schedule.coverage, *settings)
+    blank = Report(label, task, "inconclusive", schedule.coverage, *settings)
     library = target.lower() if isinstance(target, str) and target.lower() in LIBRARIES else None
     findings = []
     try:
@@ -211,13 +221,11 @@ def _check(target: Target, label: str, task: Task, options: CheckOptions) -> Rep
     )
 
 
-def _load_trial(target: Target, task: str, options: CheckOptions) -> Trial:
+def _load_trial(target: Target, task: Task, options: CheckOptions) -> Trial:
     """This runs in the sandbox, so that whatever the target starts is restarted with it."""
     seconds = 6 * options.patience
-    routine = load_routine(target, task, seconds, every_task=options.task == "all")
+    routine = load_routine(target, task.name, seconds, every_task=options.task == "all")
     reference = (
-        None if options.reference is None else load_routine(options.reference, task, seconds)
+        None if options.reference is None else load_routine(options.reference, task.name, seconds)
     )
-    return Trial(
-        TASKS[task], routine, NAMINGS[options.names][0], options.order_independent, reference
-    )
+    return Trial(task, routine, NAMINGS[options.names][0], options.order_independent, reference)

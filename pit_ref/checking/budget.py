@@ -83,7 +83,7 @@ class Schedule:
         sandbox, patience = self.sandbox, self.patience
         if "hang" in self.reported:
             return puzzle, sandbox.attempt(puzzle, allowance, min(0.25, patience))
-        tiny, interrupted = puzzle.dag.n <= TINY, sandbox.interruptions > 0
+        tiny, interrupted = puzzle.n <= TINY, sandbox.interruptions > 0
         attempt = sandbox.attempt(puzzle, allowance, patience if tiny else self._silence)
         if attempt.fault and attempt.fault.detail.endswith("Killed"):
             # A machine that is short of memory kills the innocent, so it must happen twice.
@@ -94,11 +94,11 @@ class Schedule:
             interrupted = True
             if found := find_hang(sandbox, puzzle, patience, self.task):
                 puzzle, attempt = found
-            elif puzzle.dag.n <= REQUIRED_NODES:
+            elif puzzle.n <= REQUIRED_NODES:
                 attempt = sandbox.attempt(puzzle, allowance, patience)
             elif self.task.asks_questions:
                 self._silence = min(2 * self._silence, patience)
-        elif attempt.status == "abandoned" and puzzle.dag.n <= REQUIRED_NODES:
+        elif attempt.status == "abandoned" and puzzle.n <= REQUIRED_NODES:
             attempt = sandbox.attempt(puzzle, allowance, patience)  # A pass needs this one.
         is_new = attempt.fault and attempt.fault.kind not in self.reported
         if is_new and interrupted and not self._still_works():
@@ -121,11 +121,11 @@ class Schedule:
         self.printed = self.printed or attempt.printed
         if attempt.status == "right":
             coverage.dags[stream] += 1
-            coverage.most_nodes = max(coverage.most_nodes, puzzle.dag.n)
+            coverage.most_nodes = max(coverage.most_nodes, puzzle.n)
             coverage.largest_conditioning_set = max(
                 coverage.largest_conditioning_set, attempt.depth
             )
-            if puzzle.dag.n <= REQUIRED_NODES and puzzle.dag.edges:
+            if puzzle.n <= REQUIRED_NODES and puzzle.dag.edges:
                 self._known_good = puzzle
         elif attempt.status == "unfit":
             coverage.skipped += 1

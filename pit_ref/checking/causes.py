@@ -41,34 +41,39 @@ def of_lost_edge(clues: Clues, x: int, y: int) -> str | None:
 
 
 def of_false_edge(clues: Clues, x: int, y: int) -> str | None:
+    dag = clues.puzzle.dag  # The parents of one end separate the pair.
+    separating = (each for each in (dag.parents[x], dag.parents[y]) if dag.separated(x, y, each))
+    given = min((minimal(dag, x, y, each) for each in separating), key=size)
+    return of_unused_set(clues, x, y, given, _reasons_untried(clues, x, y, given))
+
+
+def of_unused_set(
+    clues: Clues, x: int, y: int, given: NodeSet, reasons: Iterator[str]
+) -> str | None:
+    """Why a pair stays joined, though `given` separates it. The first reason may end the text."""
     puzzle = clues.puzzle
     if clues.answers is None:
         return None
     tried = clues.answers.about(x, y)
-    for given, independent in tried.items():
-        if independent:
-            return f"the test found them independent given {puzzle.spell_set(given)}, to no effect"
-    given = min(_separating_sets(puzzle.dag, x, y), key=size)
+    for found in filter(tried.get, tried):
+        return f"the test found them independent given {puzzle.spell_set(found)}, to no effect"
     cause = f"the separating set {puzzle.spell_set(given)} was never tried"
     if not tried:
         return f"{cause}: the pair was never tested"
-    return cause + next(_reasons_untried(clues, x, y, given, list(tried)), "")
+    return cause + next(reasons, "")
 
 
-def _separating_sets(dag: Dag, x: int, y: int) -> Iterator[NodeSet]:
-    """The parents of one end separate the pair. Those that are not needed are dropped."""
-    for given in (dag.parents[x], dag.parents[y]):
-        if dag.separated(x, y, given):
-            for v in members(given):
-                if dag.separated(x, y, minus(given, v)):
-                    given = minus(given, v)
-            yield given
+def minimal(dag: Dag, x: int, y: int, given: NodeSet) -> NodeSet:
+    """A separating set, less the nodes that it can do without."""
+    for v in members(given):
+        if dag.separated(x, y, minus(given, v)):
+            given = minus(given, v)
+    return given
 
 
-def _reasons_untried(
-    clues: Clues, x: int, y: int, given: NodeSet, tried: list[NodeSet]
-) -> Iterator[str]:
+def _reasons_untried(clues: Clues, x: int, y: int, given: NodeSet) -> Iterator[str]:
     puzzle, k = clues.puzzle, size(given)
+    tried = clues.answers.about(x, y) if clues.answers else {}
     tier = {extra.nodes[0]: extra.rank for extra in puzzle.extras if extra.kind == "tier"}
     for early, late in ((x, y), (y, x)):
         for v in members(given):

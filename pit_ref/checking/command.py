@@ -18,6 +18,11 @@ from pit_ref.checking.tasks import Task
 from pit_ref.errors import InputError
 
 LONGEST_LINE = 1 << 22  # Characters
+_RESULT_FORMS = {
+    "graph": "pairs of nodes",
+    "marks": "triples of two nodes and a mark",
+    "answer": "true or false",
+}
 
 
 class CommandLine(NamedTuple):
@@ -69,7 +74,7 @@ class Program:
         sender = Thread(target=self._send, args=["\n".join(map(" ".join, lines))], daemon=True)
         sender.start()
         while True:
-            keyword, rest = self._receive("ask", "graph", "answer", "error")
+            keyword, rest = self._receive("ask", "graph", "marks", "answer", "error")
             sender.join()
             nodes = [name.get(each, each) for each in rest]
             if keyword != "ask":
@@ -127,5 +132,7 @@ def _result(keyword: str, words: list[str], nodes: list[Any], names: list[Any]) 
         graph = nx.empty_graph(names, nx.DiGraph)
         graph.add_edges_from(zip(nodes[::2], nodes[1::2], strict=True))
         return graph
-    detail = "`graph` takes pairs of nodes, and `answer` takes true or false, but it sent"
+    if keyword == "marks" and len(nodes) % 3 == 0:
+        return dict(zip(zip(nodes[::3], nodes[1::3], strict=True), words[2::3], strict=True))
+    detail = f"`{keyword}` takes {_RESULT_FORMS[keyword]}, but it sent"
     raise CommandFailed(Fault("protocol", f"{detail}: {' '.join([keyword, *words]):.200}"))

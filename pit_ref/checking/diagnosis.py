@@ -43,6 +43,7 @@ def diagnosed(
         )
 
     counterexample = puzzle.graph(puzzle.dag.parents)
+    counterexample.add_nodes_from(puzzle.hidden_names, hidden=True)
     counterexample.graph.update(task.write_extras(puzzle))
     arguments = task.arguments(puzzle, Answers(puzzle, 0))
     is_plain = not puzzle.other_order and fault.kind != "too many tests"

@@ -20,12 +20,14 @@ def find_hang(
     """A part of this stalled puzzle on which the code hangs, unless it is only slow."""
     glance = min(max(0.25, 2 * sandbox.slowest), patience / 5)
     pair = [v for nodes in puzzle.nodes_of("pair") for v in nodes]  # No query is left without it.
-    order = [*pair, *(v for v in range(puzzle.dag.n) if v not in pair)]
+    order = [*pair, *(v for v in range(puzzle.n) if v not in pair)]
 
     def part(k: int) -> Puzzle:
-        return puzzle.restricted(sorted(order[: max(k, task.fewest_nodes)]))
+        return puzzle.restricted(
+            [*sorted(order[: max(k, task.fewest_nodes)]), *puzzle.problem.hidden]
+        )
 
-    quick, slow = 0, puzzle.dag.n
+    quick, slow = 0, puzzle.n
     while slow - quick > 1:
         middle = (quick + slow) // 2
         status = sandbox.attempt(part(middle), patience, glance).status
@@ -42,6 +44,7 @@ def find_hang(
         return None
     # The most by which the last node could multiply the time: each of its edges might double it.
     degree = size(puzzle.dag.skeleton[order[slow - 1]] & node_set(order[:slow]))
+    degree = slow - 1 if puzzle.n_hidden else degree  # Hidden causes may join it to any node.
     growth = 300 if slow <= FEW else 30 * 2**degree
     wait = max(patience, growth * min(attempt.seconds for attempt in before))
     if wait > 2 * patience:

@@ -25,6 +25,6 @@ def illustrated(dag: nx.DiGraph, expected: Any, result: Any, is_only_answer: boo
 
     # An undirected edge may go either way, unless it then collides.
     colliding = {(end, b) for a, b, c in nx.dag.v_structures(result) for end in (a, c)}
-    free = {(a, b, True) for a, b in expected.edges if (a, b) not in colliding}
+    free = {(a, b, "->") for a, b in expected.edges if (a, b) not in colliding}
     wrong = {link: flaw for link, flaw in flaws(expected, result).items() if link not in free}
     return compose([panel("Given", expected, {}), panel("Result", result, wrong)])

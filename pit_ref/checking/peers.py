@@ -30,6 +30,7 @@ class Peer(NamedTuple):
     module: str  # Imported once, before the sandbox forks
     requirements: str
     routines: Mapping[str, Routine]  # By task
+    takes_oracle: bool = True  # If not, the task pag gives it a table of exact counts.
 
     def variant(self, *tasks: str, **options: Any) -> "Peer":
         return self._replace(routines={t: partial(self.routines[t], **options) for t in tasks})
@@ -55,6 +56,7 @@ _CAUSAL_LEARN = Peer(
     {
         "pc": for_causal_learn.pc,
         "knowledge": for_causal_learn.pc_with_knowledge,
+        "pag": for_causal_learn.fci,
         "data": for_causal_learn.pc_on_data,
         "cpdag": for_causal_learn.to_cpdag,
         "extension": for_causal_learn.to_dag,
@@ -96,10 +98,12 @@ PEERS = {
         "pyagrum",
         "pyagrum",
         {
+            "pag": for_pyagrum.fci,
             "cpdag": for_pyagrum.essential_graph,
             "extension": for_pyagrum.propagate_to_dag,
             "d-separation": for_pyagrum.is_dseparated,
         },
+        takes_oracle=False,
     ),
     "andrey-core": Peer(
         "andrey-core",
@@ -108,6 +112,7 @@ PEERS = {
         {
             "pc": for_andrey.pc,
             "knowledge": for_andrey.pc_with_knowledge,
+            "pag": for_andrey.fci,
             "data": for_andrey.pc_on_data,
             "cpdag": for_andrey.to_cpdag,
             "extension": for_andrey.to_dag,

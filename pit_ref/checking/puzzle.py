@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import networkx as nx
 
 from pit_ref.graphs.dag import Dag
+from pit_ref.harness.problem import Problem
 from pit_ref.sets import NodeSet, members
 from pit_ref.wording import braced, shown
 
@@ -43,9 +44,32 @@ class Puzzle:
     names: NodeNames
     extras: Extras = ()
     other_order: tuple[int, ...] = ()
+    n_hidden: int = 0  # The last nodes of the DAG. The checked code is told nothing of them.
+
+    @classmethod
+    def of(cls, problem: Problem, names: NodeNames, extras: Extras = ()) -> "Puzzle":
+        return cls(problem.dag, names, extras, n_hidden=problem.n_hidden)
+
+    @property
+    def problem(self) -> Problem:
+        """Without the names and the extras."""
+        return Problem(self.dag, n_hidden=self.n_hidden)
+
+    @property
+    def n(self) -> int:
+        """The number of observed nodes."""
+        return self.dag.n - self.n_hidden
+
+    @property
+    def hidden_names(self) -> list[Any]:
+        return list(self.names[self.n :])
+
+    @property
+    def observed_names(self) -> list[Any]:
+        return list(self.names[: self.n])
 
     def restricted(self, nodes: Sequence[int]) -> "Puzzle":
-        """The puzzle on these nodes alone, which keep their names."""
+        """The puzzle on these nodes alone, which keep their names. Hidden ones must come last."""
         place = {v: i for i, v in enumerate(nodes)}
         kept = (extra for extra in self.extras if all(v in place for v in extra.nodes))
         return Puzzle(
@@ -53,6 +77,7 @@ class Puzzle:
             tuple(self.named(nodes)),
             tuple(extra._replace(nodes=tuple(place[v] for v in extra.nodes)) for extra in kept),
             tuple(place[v] for v in self.other_order if v in place),
+            sum(v >= self.n for v in nodes),
         )
 
     def with_edges(self, edges: Iterable[tuple[int, int]]) -> "Puzzle":

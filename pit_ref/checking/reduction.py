@@ -11,11 +11,11 @@ import numpy as np
 
 from pit_ref.checking.budget import Failure, Schedule
 from pit_ref.checking.hangs import TINY, as_hang
-from pit_ref.checking.names import Naming, draw_names, scattered_integers
+from pit_ref.checking.names import Naming, draw_names, positions, scattered_integers
 from pit_ref.checking.puzzle import NodeNames, Puzzle
-from pit_ref.checking.streams import small_dag
-from pit_ref.graphs.dag import Dag
+from pit_ref.checking.streams import posed, small_dag
 from pit_ref.graphs.generators.plain import shuffled
+from pit_ref.harness.problem import Problem
 from pit_ref.harness.shrink import shrink
 
 T = TypeVar("T")
@@ -58,7 +58,7 @@ class Reduction:
                 names_matter = not all(map(self._fails_named, reversed(self.namings)))
                 self._shrink(names_matter)
                 self._drop_extras()
-                leaps = LEAPS if names_matter or self.puzzle.dag.n < SMALL else LEAPS // 20
+                leaps = LEAPS if names_matter or self.puzzle.n < SMALL else LEAPS // 20
                 if not self._finds_fewer_nodes(leaps, seconds / 6):
                     break
                 self._thin_out()
@@ -72,9 +72,10 @@ class Reduction:
 
     def _thin_out(self) -> None:
         """Quick on large puzzles, and every node keeps its name and its extras."""
-        step = self.puzzle.dag.n
+        step = self.puzzle.n
         while step := step // 2:
-            self._fails(self.puzzle.restricted(range(self.puzzle.dag.n - step)))
+            kept = *range(self.puzzle.n - step), *self.puzzle.problem.hidden
+            self._fails(self.puzzle.restricted(kept))
         if self.puzzle.dag.n > SMALL:  # Without its edges, a large DAG is far cheaper to run.
             self._drop_edges()
         puzzle = self.puzzle
@@ -92,18 +93,23 @@ class Reduction:
 
     def _shrink(self, names_matter: bool) -> None:
         """Edges are contracted too, so the names and the extras are drawn anew."""
-        plain, dag = self.namings[0], self.puzzle.dag
+        plain, problem = self.namings[0], self.puzzle.problem
         if not names_matter:
             draws = DRAWS if self.task.has_extras else 1
-            relabellings = 2 if dag.n <= SMALL and draws == 1 else 0
+            relabellings = 2 if problem.n <= SMALL and draws == 1 else 0
 
-            def fails(dag: Dag) -> bool:
-                return any(self._fails_anew(dag, plain(self._random, dag.n)) for _ in range(draws))
+            def fails(smaller: Problem) -> bool:
+                namings = (plain(self._random, smaller.dag.n) for _ in range(draws))
+                return any(self._fails_anew(smaller, names) for names in namings)
 
-            shrink(dag, fails, relabellings)
+            shrink(problem, fails, relabellings)
             return
+
+        def fails_renamed(smaller: Problem) -> bool:
+            return any(self._fails_anew(smaller, names) for names in self._renamings(smaller.dag.n))
+
         self._make_names_plain()
-        shrink(dag, lambda d: any(self._fails_anew(d, names) for names in self._renamings(d.n)), 0)
+        shrink(problem, fails_renamed, 0)
         self._make_names_plain()
 
     def _finds_fewer_nodes(self, leaps: int, seconds: float) -> bool:
@@ -111,17 +117,19 @@ class Reduction:
 
         It tries parts of the DAG in other orders, and new small DAGs.
         """
-        dag, rng, end = self.puzzle.dag, self._rng, monotonic() + seconds
-        if dag.n <= max(self._all_passed + 1, TINY):
+        problem, rng, end = self.puzzle.problem, self._rng, monotonic() + seconds
+        n, skeleton = problem.n, problem.dag.skeleton
+        if n <= max(self._all_passed + 1, TINY):
             return False
         for turn in range(leaps):
             fewer = self._random.choice((1, 2))
-            if turn % 2 or dag.n > SMALL:
-                smaller = small_dag(rng, max(min(dag.n, LARGEST_LEAP + 1) - fewer, TINY))
+            if turn % 2 or n > SMALL:
+                dag = small_dag(rng, max(min(n, LARGEST_LEAP + 1) - fewer, TINY))
+                smaller = posed(self.task, self._random, dag)
             else:
-                lone_first = sorted(range(dag.n), key=lambda v: (dag.skeleton[v] > 0, rng.random()))
-                smaller = shuffled(rng, dag.reordered(lone_first[fewer:]))
-            if self._fails_anew(smaller, draw_names(self._random, self.namings, smaller.n)):
+                lone_first = sorted(range(n), key=lambda v: (skeleton[v] > 0, rng.random()))
+                smaller = shuffled(rng, problem.reordered(lone_first[fewer:]))
+            if self._fails_anew(smaller, draw_names(self._random, self.namings, smaller.dag.n)):
                 return True
             if monotonic() > end:
                 break
@@ -139,16 +147,19 @@ class Reduction:
     def _fails_named(self, naming: Naming) -> bool:
         return self._fails(replace(self.puzzle, names=naming(self._random, self.puzzle.dag.n)))
 
-    def _fails_anew(self, dag: Dag, names: NodeNames) -> bool:
-        if dag.n < self.task.fewest_nodes:
+    def _fails_anew(self, problem: Problem, names: NodeNames) -> bool:
+        if problem.n < self.task.fewest_nodes:
             return False
-        return self._fails(Puzzle(dag, names, self.task.draw_extras(self._random, dag)))
+        extras = self.task.draw_extras(self._random, problem.dag)
+        return self._fails(Puzzle.of(problem, names, extras))
 
     def _fails(self, puzzle: Puzzle) -> bool:
         if (left := self._deadline - monotonic()) < 0:
             raise _ShrinkingTimeUp
-        if puzzle.dag.n < self.task.fewest_nodes:
+        if puzzle.n < self.task.fewest_nodes:
             return False
+        if self.namings == (positions,):  # The code was promised 0..n-1, with no gaps.
+            puzzle = replace(puzzle, names=positions(self._random, puzzle.dag.n))
         silence = self._glance if self._hangs or "hang" in self.reported else self._patience
         attempt = self.sandbox.attempt(puzzle, left, silence)
         if attempt.status != self.attempt.status:

@@ -10,9 +10,9 @@ import networkx as nx
 from pit_ref.checking.budget import Coverage
 from pit_ref.checking.puzzle import Fault
 from pit_ref.checking.streams import REQUIRED_NODES
-from pit_ref.checking.tasks import TASKS
+from pit_ref.checking.tasks import Task
 from pit_ref.errors import InputError
-from pit_ref.graphs.comparison import links
+from pit_ref.graphs.comparison import graph_of, links
 from pit_ref.graphs.knowledge import Knowledge
 from pit_ref.wording import braced, counted, joined, shown
 
@@ -52,7 +52,7 @@ class Report(Judged):
     """One target on one task. Each kind of fault after the first has a report in `further`."""
 
     learner: str
-    task: str
+    posed: Task  # In the form that the target took
     verdict: str
     coverage: Coverage
     seed: int
@@ -60,9 +60,10 @@ class Report(Judged):
     hash_seed: int | None  # PYTHONHASHSEED, or None if the process drew its own
     printed: str = ""  # The start of stdout and stderr: on the counterexample, if there is one
     fault: Fault | None = None
-    # Its nodes are in the order that fails. Any knowledge or query is in its `graph` attribute.
+    # Its nodes are in the order that fails. Its `graph` attribute has any knowledge, query or
+    # hidden nodes.
     counterexample: nx.DiGraph | None = None
-    expected: Any = None  # A graph or a bool. For an extension, the CPDAG that was given
+    expected: Any = None  # A graph, marks or a bool. For an extension, the CPDAG that was given
     learned: Any = None  # None if nothing of the right form was returned
     table: "pd.DataFrame | None" = None  # For the task data
     snippet: str | None = None  # For a library: a program that shows the fault
@@ -70,6 +71,15 @@ class Report(Judged):
     lies: list[Lie] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     further: list["Report"] = field(default_factory=list)
+
+    @property
+    def task(self) -> str:
+        return self.posed.name
+
+    @property
+    def hidden(self) -> list[Any]:
+        """The nodes of the counterexample that the learner was not given."""
+        return self.counterexample.graph.get("hidden", []) if self.counterexample else []
 
     @property
     def knowledge(self) -> Knowledge | None:
@@ -100,8 +110,8 @@ class Report(Judged):
 
         if self.counterexample is None:
             raise InputError("there is no counterexample to draw")
-        is_only_answer = TASKS[self.task].has_one_answer
-        return illustrated(self.counterexample, self.expected, self.learned, is_only_answer)
+        expected, learned = map(self._as_graph, (self.expected, self.learned))
+        return illustrated(self.counterexample, expected, learned, self.posed.has_one_answer)
 
     def __repr__(self) -> str:
         task = "" if self.task == "pc" else f", task {self.task}"
@@ -157,7 +167,8 @@ class Report(Judged):
             yield f"To show it without pit-ref:\n\n{indent(self.snippet, '    ')}"
 
     def _rows(self, dag: nx.DiGraph) -> Iterator[tuple[str, str]]:
-        yield "nodes", str(list(dag))
+        yield "nodes", str(self._observed)
+        yield "hidden", str(self.hidden or "")
         yield "true DAG", _value_text(dag)
         if known := self.knowledge:
             yield "tiers", " then ".join(map(braced, known.tiers))
@@ -167,17 +178,24 @@ class Report(Judged):
             yield "query", _question(**query)
         if self.table is not None:
             yield "table", counted(len(self.table), "row")
-        task = TASKS[self.task]
-        yield "expected" if task.has_one_answer else "given", _value_text(self.expected)
-        yield "learned" if task.asks_questions else "returned", _value_text(self.learned)
+        task, expected, learned = self.posed, *map(self._as_graph, (self.expected, self.learned))
+        yield "expected" if task.has_one_answer else "given", _value_text(expected)
+        yield "learned" if task.asks_questions else "returned", _value_text(learned)
         yield "lies", "; ".join(_question(*lie) for lie in self.lies)
 
+    @property
+    def _observed(self) -> list[Any]:
+        return [name for name in self.counterexample or () if name not in self.hidden]
+
+    def _as_graph(self, value: Any) -> Any:
+        return graph_of(self._observed, value) if isinstance(value, dict) else value
+
     def _coverage_text(self) -> str:
-        task, coverage = TASKS[self.task], self.coverage
+        task, coverage = self.posed, self.coverage
         sets = f", with conditioning sets of up to {coverage.largest_conditioning_set}"
         lines = [
-            f"Right on {coverage.dags.total():,} DAGs of up to {coverage.most_nodes} nodes"
-            f"{sets * task.asks_questions}."
+            f"Right on {coverage.dags.total():,} DAGs of up to {coverage.most_nodes} "
+            f"{'observed ' * task.has_hidden_nodes}nodes{sets * task.asks_questions}."
         ]
         unit, counts = "DAGs" if task.sees_dag else "classes", dict(coverage.dags)
         sizes = range(1, coverage.exhaustive_nodes + 1)
@@ -214,4 +232,6 @@ def _value_text(value: Any) -> str:
 def _value_json(value: Any) -> Any:
     if isinstance(value, nx.DiGraph):
         return {"nodes": list(value), "edges": [list(edge) for edge in value.edges], **value.graph}
+    if isinstance(value, dict):
+        return {"marks": [[a, b, mark] for (a, b), mark in value.items()]}
     return value

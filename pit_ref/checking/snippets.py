@@ -16,6 +16,7 @@ from pit_ref.checking.answers import Answers
 from pit_ref.checking.peers import BNLEARN, BNLEARN_SCRIPT, PEERS
 from pit_ref.checking.puzzle import Fault, Puzzle, Routine
 from pit_ref.checking.tasks import Task
+from pit_ref.checking.tasks.with_counts import exact_counts, strong_seed
 from pit_ref.checking.tasks.with_data import exact_frame, strong_model
 
 
@@ -41,25 +42,29 @@ def _in_python(routine: Routine, puzzle: Puzzle, arguments: dict[str, Any]) -> I
     function, options = (
         (routine.func, routine.keywords) if isinstance(routine, partial) else (routine, {})
     )
-    definitions = _definitions(function) | (
-        _definitions(exact_frame) if "frame" in arguments else {}
-    )
+    definitions = _definitions(function)
+    for name, maker in (("frame", exact_frame), ("counts", exact_counts)):
+        definitions |= _definitions(maker) if name in arguments else {}
     yield "import networkx as nx"
     if any("np." in source for source in definitions.values()):
         yield "import numpy as np"
     if "knowledge" in arguments:
         yield "from types import SimpleNamespace"
     yield from (f"\n{source}" for source in definitions.values())
-    yield f"\nnodes = {list(puzzle.names)!r}"
+    yield f"\nnodes = {puzzle.observed_names!r}"
     for name, value in arguments.items():
         match name:
-            case "dag" | "cpdag" | "independent":
-                graph = puzzle.graph(puzzle.dag.parents) if name == "independent" else value
+            case "dag" | "cpdag" | "independent" | "counts":
+                graph = value if name in ("dag", "cpdag") else puzzle.graph(puzzle.dag.parents)
                 variable = "cpdag" if name == "cpdag" else "dag"
                 yield f"{variable} = nx.empty_graph(nodes, nx.DiGraph)"
+                if puzzle.n_hidden:
+                    yield f"dag.add_nodes_from({puzzle.hidden_names!r})  # Hidden from the learner"
                 yield f"{variable}.add_edges_from({list(graph.edges)!r})"
                 if name == "independent":
                     yield "independent = lambda x, y, z: nx.is_d_separator(dag, x, y, set(z))"
+                if name == "counts":
+                    yield f"counts = exact_counts(dag, nodes, {strong_seed(puzzle.dag, puzzle.n)})"
             case "knowledge":
                 parts = (f"{k}={getattr(value, k)!r}" for k in ("tiers", "forbidden", "required"))
                 yield f"knowledge = SimpleNamespace({', '.join(parts)})"
@@ -92,6 +97,8 @@ def _definitions(function: Any) -> dict[str, str]:
 def _python_check(other: Any, same: bool) -> str:
     if isinstance(other, bool):
         return f"assert result == {other}, result"
+    if isinstance(other, dict):
+        return f"assert result == {other!r}, result  # (a, b): the mark at b"
     arcs = f"{{{repr(other)[1:-1]}}}" if other else "set()"
     return f"assert set(result.edges) {'==' if same else '!='} {arcs}, result.edges"
 

@@ -2,26 +2,32 @@
 
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations, count, cycle, zip_longest
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from pit_ref.checking.names import Naming, draw_names
 from pit_ref.checking.puzzle import Extra, Puzzle
 from pit_ref.checking.tasks import Task
+from pit_ref.graphs.ancestral import mag_classes
 from pit_ref.graphs.classes import Shape, orders, shapes
 from pit_ref.graphs.dag import Dag
+from pit_ref.graphs.generators import confounded, hard_hidden
 from pit_ref.graphs.generators import hard as families
 from pit_ref.graphs.generators.chordal import chordal_dag
 from pit_ref.graphs.generators.hard import KNOWN_HARD, Rng, arranged
-from pit_ref.graphs.generators.plain import random_dag
+from pit_ref.graphs.generators.plain import random_dag, shuffled
+from pit_ref.harness.problem import Problem
 
 # After each DAG, the generator is sent whether the checked code finished it in time.
-DagSupply = Generator[Dag, bool | None, None]
+DagSupply = Generator[Dag | Problem, bool | None, None]
 
 REQUIRED_NODES = 4  # A pass needs every class, or every DAG, up to this size.
 EXHAUSTED_NODES = 6
+EXHAUSTED_OBSERVED = 5  # Where nodes may be hidden, the classes are far more.
 
 
 @dataclass
@@ -43,14 +49,16 @@ class Stream:
     def next_puzzle(self) -> Puzzle | None:
         while not self.exhausted:
             try:
-                dag = self.dags.send(self.in_time)
+                drawn = self.dags.send(self.in_time)
             except StopIteration:
                 self.exhausted = True
                 break
             self.in_time = False  # Until it is recorded. A ladder then starts again from below.
-            if self.task.fewest_nodes <= dag.n <= self.task.most_nodes:
-                extras = self.task.draw_extras(self.random, dag)
-                puzzle = Puzzle(dag, draw_names(self.random, self.namings, dag.n), extras)
+            if self.task.fewest_nodes <= drawn.n <= self.task.most_nodes:
+                problem = posed(self.task, self.random, drawn)
+                extras = self.task.draw_extras(self.random, problem.dag)
+                names = draw_names(self.random, self.namings, problem.dag.n)
+                puzzle = Puzzle.of(problem, names, extras)
                 return _with_lies(self.random, puzzle) if self.lying else puzzle
         return None
 
@@ -71,13 +79,17 @@ def all_streams(task: Task, seed: int, namings: tuple[Naming, ...], lying: bool)
         rng = next(seeds)
         return Stream(name, share, make(rng, *arguments), task, namings, Random(rng.bytes(8)))
 
+    listing: Callable[[Shape], list[Any]]
     unit, listing = ("DAGs", Shape.dags) if task.sees_dag else ("classes", Shape.classes)
+    listing, top = (
+        (_pags, EXHAUSTED_OBSERVED) if task.has_hidden_nodes else (listing, EXHAUSTED_NODES)
+    )
     streams = [
         replace(
             stream(f"{unit} of {n} nodes", 14 if n < 6 else 8, _every_labelling, n, listing),
             exhaustive_nodes=n,
         )
-        for n in range(1, EXHAUSTED_NODES + 1)
+        for n in range(1, top + 1)
     ]
     streams += [
         stream("known hard DAGs", 10, _known_hard),
@@ -107,9 +119,35 @@ def all_streams(task: Task, seed: int, namings: tuple[Naming, ...], lying: bool)
             stream("small DAGs again", 25, _sized, _dense, 3, 5),
             stream("small DAGs again", 40, _sized, chordal_dag, 4, 5),
         ]
+    if task.has_hidden_nodes:
+        streams += [
+            stream("known hard DAGs", 15, _known_hidden, False),
+            stream("variants of hard DAGs", 25, _known_hidden, True),
+        ]
+        streams += [
+            stream(name, share, _sized, partial(_hiding, family), least, most)
+            for name, share, family, least, most in (
+                ("hidden common causes", 15, confounded.confounded, 5, 8),
+                ("hidden common causes", 15, confounded.partly_hidden, 5, 8),
+                ("discriminating paths", 20, confounded.discriminating, 5, 10),
+                ("uncovered paths", 10, hard_hidden.spoked_chain, 6, 12),
+                ("pairs for the second phase", 15, confounded.separated_from_afar, 5, 9),
+                ("pairs for the second phase", 10, hard_hidden.far_separator, 7, 9),
+            )
+        ]
     if lying:
         streams.append(replace(stream("lying tests", 40, _sized, _sparse, 3, 7), lying=True))
     return streams
+
+
+def posed(task: Task, random: Random, drawn: Dag | Problem) -> Problem:
+    """Where the task hides nodes, most DAGs get hidden common causes in place of a few edges."""
+    if isinstance(drawn, Problem) or not task.has_hidden_nodes:
+        return Problem.of(drawn)
+    share = random.choice((0, 0.15, 0.4))
+    spouses = [edge for edge in drawn.edges if random.random() < share]
+    rest = Dag.from_edges(drawn.n, (edge for edge in drawn.edges if edge not in spouses))
+    return Problem(confounded.with_confounders(rest, spouses), n_hidden=len(spouses))
 
 
 def small_dag(rng: Rng, n: int) -> Dag:
@@ -118,10 +156,22 @@ def small_dag(rng: Rng, n: int) -> Dag:
     return arranged(rng, family(rng, n))
 
 
-def _every_labelling(rng: Rng, n: int, listing: Callable[[Shape], list[Dag]]) -> DagSupply:
+def _pags(shape: Shape) -> list[Problem]:
+    """For each class, a DAG with the fewest hidden nodes."""
+    classes = mag_classes(shape)
+    dags = (classes.members(i)[0] for i in range(len(classes.heads)))
+    return [Problem(dag, n_hidden=dag.n - shape.n) for dag in dags]
+
+
+def _hiding(family: Callable[[Rng, int], Dag], rng: Rng, n: int) -> Problem:
+    dag = family(rng, n)
+    return Problem(dag, n_hidden=dag.n - n)
+
+
+def _every_labelling(rng: Rng, n: int, listing: Callable[[Shape], list[Any]]) -> DagSupply:
     """In rounds: no orientation of a skeleton gets a second labelling before each has had one."""
 
-    def labelled(shape: Shape, dag: Dag) -> Iterator[Dag]:
+    def labelled(shape: Shape, dag: Dag | Problem) -> Iterator[Dag | Problem]:
         for row in rng.permutation(shape.labellings):
             yield dag.reordered(orders(n)[row].tolist())
 
@@ -139,14 +189,21 @@ def _known_hard(rng: Rng) -> DagSupply:
     yield from (arranged(rng, dag) for dag in cycle(KNOWN_HARD.values()))
 
 
+def _known_hidden(rng: Rng, vary: bool) -> DagSupply:
+    for dag, n in cycle(hard_hidden.KNOWN_HIDDEN.values()):
+        drawn = hard_hidden.varied_hidden(rng, dag) if vary else dag
+        yield shuffled(rng, Problem(drawn, n_hidden=dag.n - n))
+
+
 def _variants(rng: Rng) -> DagSupply:
     for dag in cycle(KNOWN_HARD.values()):
         yield arranged(rng, families.varied(rng, dag))
 
 
-def _sized(rng: Rng, family: Callable[[Rng, int], Dag], least: int, most: int) -> DagSupply:
+def _sized(rng: Rng, family: Callable[[Rng, int], Any], least: int, most: int) -> DagSupply:
     for n in cycle(range(least, most + 1)):
-        yield arranged(rng, family(rng, n))
+        drawn = family(rng, n)
+        yield arranged(rng, drawn) if isinstance(drawn, Dag) else shuffled(rng, drawn)
 
 
 def _ladder(rng: Rng, family: Callable[[Rng, int], Dag], top: int, growth: float) -> DagSupply:

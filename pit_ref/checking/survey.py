@@ -45,7 +45,7 @@ class Survey(Judged):
 
 def _cell(report: Report) -> str:
     faults = (
-        f"{each.fault.kind} ({counted(len(each.counterexample), 'node')})"
+        f"{each.fault.kind} ({counted(len(each.counterexample) - len(each.hidden), 'node')})"
         for each in report.findings
         if each.fault and each.counterexample is not None
     )

@@ -4,19 +4,22 @@ import signal
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import Any
 
 import networkx as nx
 
-from pit_ref.algorithms.rules import ALGORITHMS, Algorithm
+from pit_ref.algorithms.rules import Algorithm
 from pit_ref.checking.command import CommandLine, Program
 from pit_ref.checking.peers import BNLEARN, BNLEARN_SCRIPT, LIBRARIES, PEERS, load_library
 from pit_ref.checking.puzzle import Routine
-from pit_ref.checking.tasks import TASKS
+from pit_ref.checking.tasks import TASKS, Task
+from pit_ref.checking.tasks.with_counts import PagFromCountsTask
 from pit_ref.errors import InputError
 from pit_ref.graphs.knowledge import Knowledge
 from pit_ref.independence.custom import CustomTest, Independent
 from pit_ref.independence.oracle import Oracle
+from pit_ref.learning.catalogue import LEARNERS, OURS
 from pit_ref.learning.learn import learn
 from pit_ref.loading import load_object
 
@@ -43,6 +46,8 @@ class AlgorithmLearner:
 
     @property
     def routines(self) -> dict[str, Routine]:
+        if self.algorithm.allows_hidden:
+            return {"pag": lambda *asked: learn(CustomTest(*asked), self.algorithm).marks}
         return {
             "pc": self,
             "knowledge": self,
@@ -69,13 +74,13 @@ def label_of(target: Target) -> str:
         raise InputError(f"the learner must be a function or a name, not {type(target).__name__}")
     if (name := target.lower()) in LIBRARIES:
         return load_library(name)
-    if name in ALGORITHMS:
+    if name in OURS:
         return name
     if all(target.rpartition(":")):
         return target
     raise InputError(
         f"unknown algorithm or library {target!r}; give file.py:function, module:function, or one "
-        f"of {', '.join([*ALGORITHMS, *LIBRARIES])}"
+        f"of {', '.join([*LEARNERS, *LIBRARIES])}"
     )
 
 
@@ -83,6 +88,14 @@ def is_program(target: Target) -> bool:
     return isinstance(target, CommandLine) or (
         isinstance(target, str) and target.lower() == BNLEARN
     )
+
+
+def task_for(target: Target, name: str) -> Task:
+    """The task in the form that this target can take."""
+    task, peer = copy(TASKS[name]), PEERS.get(target.lower()) if isinstance(target, str) else None
+    if is_program(target):  # Many languages, and bnlearn, treat a lone column as a special case.
+        task.fewest_nodes = 2
+    return PagFromCountsTask() if name == "pag" and peer and not peer.takes_oracle else task
 
 
 def load_routine(target: Target, task: str, seconds: float, every_task: bool = False) -> Routine:
@@ -102,7 +115,7 @@ def load_routine(target: Target, task: str, seconds: float, every_task: bool = F
         return routines[task]
     if isinstance(target, str):
         with _time_limit(seconds, "still loading"):
-            found = ALGORITHMS.get(target.lower()) or load_object(target)
+            found = OURS.get(target.lower()) or load_object(target)
     if isinstance(found, Algorithm):
         routines = AlgorithmLearner(found).routines
         _require_offer(target, task, routines)

@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--task",
         metavar="TASK",
-        help="pc (the default), knowledge, data, cpdag, extension, d-separation, or all",
+        help="pc (the default), knowledge, pag, data, cpdag, extension, d-separation, or all",
     )
     add("--seconds", type=float, default=30, metavar="S", help="each task's budget (default 30)")
     add("--seed", type=int, default=0, metavar="S", help="seeds the DAGs and the hashing of text")
@@ -77,7 +77,7 @@ def run(arguments: Namespace) -> int:
             log.info("Checking %s", target)
         report = check(
             target,
-            task=arguments.task or (dags[0].graph.get("task", "pc") if dags else "pc"),
+            task=arguments.task or (_task_of(dags[0]) if dags else "pc"),
             command=arguments.command,
             seconds=arguments.seconds,
             seed=arguments.seed,
@@ -115,6 +115,11 @@ def _read_problem(path: Path) -> "nx.DiGraph":
     dag = graph_from_json(written)
     dag.graph.update(written)
     return dag
+
+
+def _task_of(witness: "nx.DiGraph") -> str:
+    """A witness of `pit verify` names none, but may have hidden nodes."""
+    return witness.graph.get("task", "pag" if witness.graph.get("hidden") else "pc")
 
 
 def _numbered(path: Path, number: int) -> Path:

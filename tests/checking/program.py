@@ -20,7 +20,7 @@ def arguments(task, lines):
     def pairs(keyword):
         return list(zip(last[keyword][::2], last[keyword][1::2], strict=True))
 
-    if task == "pc":
+    if task in ("pc", "pag"):
         return nodes, independent
     if task == "knowledge":
         tier = {v: t for t, line in enumerate(lines) if line[0] == "tier" for v in line[1:]}
@@ -50,6 +50,8 @@ if __name__ == "__main__":
             result = CORRECT[task](*arguments(task, lines))
             if isinstance(result, bool):
                 print("answer", str(result).lower(), flush=True)
+            elif isinstance(result, dict):
+                print("marks", *(f"{a} {b} {mark}" for (a, b), mark in result.items()), flush=True)
             else:
                 print("graph", *(v for arc in result.edges for v in arc), flush=True)
             lines = []

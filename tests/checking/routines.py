@@ -7,6 +7,7 @@ from math import atanh, erfc, sqrt
 import networkx as nx
 import numpy as np
 
+from tests.checking.fci_learners import TextbookFci
 from tests.checking.learners import Textbook
 
 
@@ -90,6 +91,7 @@ def separated(dag, x, y, given, ancestors=nx.ancestors):
 CORRECT = {
     "pc": Textbook.learner,
     "knowledge": Knowing.learner,
+    "pag": TextbookFci.learner,
     "data": on_data(Textbook.learner),
     "cpdag": to_cpdag,
     "extension": extend,

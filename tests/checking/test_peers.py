@@ -10,6 +10,7 @@ import pit_ref
 from pit_ref.checking.peers import PEERS, load_library
 from pit_ref.checking.puzzle import Extra, Fault, Puzzle
 from pit_ref.checking.snippets import snippet
+from pit_ref.checking.targets import task_for
 from pit_ref.checking.tasks import TASKS
 from pit_ref.graphs.dag import Dag
 
@@ -24,7 +25,8 @@ EXTRAS = {
 
 
 def easy(task):
-    return Puzzle(DAG, ("z", "c", "a", "u", "v", "alone"), EXTRAS.get(task, ()))
+    names = "z", "c", "a", "u", "v", "alone"
+    return Puzzle(DAG, names, EXTRAS.get(task, ()), n_hidden=int(task == "pag"))
 
 
 def require(library, version=None):
@@ -58,13 +60,13 @@ def failure_of(program, library):
             if name != "pgmpy-enforce"
             for task in PEERS[name].routines
         ),
-        *(("bnlearn", task) for task in TASKS),
+        *(("bnlearn", task) for task in TASKS if task != "pag"),
     ],
 )
 def test_a_snippet_passes_where_the_library_is_right(library, task):
     require(library)
     wrong = TASKS[task].truth(easy(task))  # For an extension: the CPDAG is no DAG.
-    program = snippet(library, TASKS[task], easy(task), wrong, Fault("none", "none"))
+    program = snippet(library, task_for(library, task), easy(task), wrong, Fault("none", "none"))
     assert program.splitlines()[-1].startswith(("assert", "stopifnot"))
     assert failure_of(program, library) is None
 
@@ -76,6 +78,8 @@ def test_a_snippet_passes_where_the_library_is_right(library, task):
         ("bnlearn", "5.1", "data", "false edge", 4, ""),
         ("pgmpy", "1.1.2", "knowledge", "false edge", 3, "later tier"),
         ("causal-learn", "0.1.4.8", "knowledge", "wrong arrow", 3, "forbidden both ways"),
+        ("causal-learn", "0.1.4.8", "pag", "wrong mark", 5, "selection bias"),
+        ("pyagrum", "3.3.1", "pag", "wrong mark", 5, "selection bias"),
         ("pybnesian", "0.5.1", "knowledge", "missing arrow", 4, "rule 4"),
         ("pybnesian", "0.5.1", "cpdag", "missing arrow", 4, "collider"),
         ("pyagrum", "3.3.1", "cpdag", "wrong arrow", 5, ""),

@@ -1,19 +1,17 @@
-"""In andrey's matrices, [a, b] is the mark at a: 1 for a tail, 2 for an arrowhead."""
+"""In andrey's matrices, [a, b] is the mark at a: 1 a tail, 2 an arrowhead, 3 a circle."""
 
 from typing import Any
 
 import networkx as nx
 import numpy as np
 
-from pit_ref.checking.libraries.positions import by_position, named_graph, unread_table
+from pit_ref.checking.libraries.positions import by_position, named_graph, named_marks, unread_table
 
 
 def pc(nodes: list[Any], independent: Any, **options: Any) -> nx.DiGraph:
     import andrey
-    from andrey.core.ci import register_indep_test
 
-    register_indep_test("oracle", lambda data: by_position(nodes, independent))
-    found = andrey.pc(unread_table(nodes), indep_test="oracle", **options)
+    found = andrey.pc(oracle_table(nodes, independent), indep_test="oracle", **options)
     return from_marks(nodes, found.structure.to_numpy())
 
 
@@ -26,6 +24,23 @@ def pc_with_knowledge(nodes: list[Any], independent: Any, knowledge: Any) -> nx.
     )
     known = andrey.Knowledge(tiers=tiers, forbidden=forbidden, required=required)
     return pc(nodes, independent, knowledge=known)
+
+
+def fci(nodes: list[Any], independent: Any) -> dict[Any, str]:
+    import andrey
+
+    found = andrey.fci(oracle_table(nodes, independent), indep_test="oracle")
+    return named_marks(nodes, found.structure.to_numpy(), {1: "-", 2: ">", 3: "o"})
+
+
+def oracle_table(nodes: list[Any], independent: Any) -> np.ndarray:
+    """Registers the test "oracle". andrey may reorder the columns: their first row tells which."""
+    from andrey.core.ci import register_indep_test
+
+    table = unread_table(nodes)
+    name = dict(zip(table[0], nodes, strict=True))
+    register_indep_test("oracle", lambda data: by_position([name[v] for v in data[0]], independent))
+    return table
 
 
 def pc_on_data(frame: Any) -> nx.DiGraph:

@@ -6,6 +6,7 @@ import numpy as np
 from pit_ref.checking.libraries.positions import (
     by_position,
     named_graph,
+    named_marks,
     numbered_edges,
     unread_table,
 )
@@ -13,6 +14,21 @@ from pit_ref.checking.libraries.positions import (
 
 def pc(nodes: list[Any], independent: Any, **options: Any) -> nx.DiGraph:
     from causallearn.search.ConstraintBased import PC
+
+    register_oracle(nodes, independent)
+    found = PC.pc(unread_table(nodes), indep_test="oracle", show_progress=False, **options)
+    return from_marks(nodes, found.G.graph)
+
+
+def fci(nodes: list[Any], independent: Any) -> dict[Any, str]:
+    from causallearn.search.ConstraintBased import FCI
+
+    register_oracle(nodes, independent)
+    found, _ = FCI.fci(unread_table(nodes), "oracle", show_progress=False)
+    return named_marks(nodes, found.graph, {-1: "-", 1: ">", 2: "o"})
+
+
+def register_oracle(nodes: list[Any], independent: Any) -> None:
     from causallearn.utils.cit import CIT_Base, register_ci_test
 
     class GivenTest(CIT_Base):
@@ -20,8 +36,6 @@ def pc(nodes: list[Any], independent: Any, **options: Any) -> nx.DiGraph:
         __call__ = staticmethod(by_position(nodes, independent))
 
     register_ci_test("oracle", GivenTest)
-    found = PC.pc(unread_table(nodes), indep_test="oracle", show_progress=False, **options)
-    return from_marks(nodes, found.G.graph)
 
 
 def pc_with_knowledge(nodes: list[Any], independent: Any, knowledge: Any) -> nx.DiGraph:

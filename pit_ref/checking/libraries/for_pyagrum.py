@@ -5,6 +5,27 @@ import networkx as nx
 from pit_ref.checking.libraries.positions import named_graph, numbered_edges
 
 
+def fci(counts: Any) -> dict[Any, str]:
+    """It takes no oracle, so each row of the table is weighted by its count."""
+    import tempfile
+
+    import pyagrum
+
+    nodes, rows = counts.index.names, counts.index.to_frame()
+    with tempfile.TemporaryDirectory() as folder:
+        rows.to_csv(f"{folder}/rows.csv", header=[f"X{v}" for v in range(len(nodes))], index=False)
+        learner = pyagrum.BNLearner(f"{folder}/rows.csv")
+    for row, count in enumerate(counts):
+        learner.setRecordWeight(row, count)
+    learner.setNumberOfThreads(1)
+    pag = learner.useFCI().learnPAG()
+    return {
+        (nodes[a], nodes[b]): ">" if pag.isArrowhead(a, b) else "-" if pag.isTail(a, b) else "o"
+        for edge in pag.edges()
+        for a, b in (edge, edge[::-1])
+    }
+
+
 def essential_graph(dag: nx.DiGraph) -> nx.DiGraph:
     import pyagrum
 

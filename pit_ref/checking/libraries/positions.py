@@ -26,3 +26,8 @@ def numbered_edges(graph: nx.DiGraph) -> tuple[list[Any], list[Any]]:
 
 def unread_table(nodes: list[Any]) -> np.ndarray:
     return np.random.default_rng(0).normal(size=(len(nodes) + 10, len(nodes)))
+
+
+def named_marks(nodes: Any, matrix: np.ndarray, symbols: dict[int, str]) -> dict[Any, str]:
+    """From a matrix in which [a, b] is the code of the mark at a, or 0 if there is no edge."""
+    return {(nodes[b], nodes[a]): symbols[matrix[a, b]] for a, b in np.argwhere(matrix)}

@@ -4,6 +4,7 @@ from pit_ref.checking.tasks.conversions import CpdagTask, ExtensionTask
 from pit_ref.checking.tasks.separation import SeparationTask
 from pit_ref.checking.tasks.task import Task
 from pit_ref.checking.tasks.with_data import DataTask
+from pit_ref.checking.tasks.with_hidden import PagTask
 from pit_ref.checking.tasks.with_knowledge import KnowledgeTask
 
 TASKS = {
@@ -11,6 +12,7 @@ TASKS = {
     for task in (
         Task(),
         KnowledgeTask(),
+        PagTask(),
         DataTask(),
         CpdagTask(),
         ExtensionTask(),

@@ -17,9 +17,10 @@ class Task:
     name = "pc"
     parameters: tuple[str, ...] = ("nodes", "independent")
     fewest_nodes = 1
-    most_nodes = 300
+    most_nodes = 300  # Like the fewest, it counts observed nodes only.
     sees_dag = False  # If not, one DAG stands for its whole equivalence class.
     has_extras = False
+    has_hidden_nodes = False
     has_one_answer = True
     why_skipped = "the task cannot use them"  # When it raises `Unfit`
 
@@ -35,7 +36,7 @@ class Task:
 
     def arguments(self, puzzle: Puzzle, answers: Answers) -> tuple[Any, ...]:
         """A value for each of the parameters. It may raise `Unfit`."""
-        return list(puzzle.names), answers.independent
+        return puzzle.observed_names, answers.independent
 
     def write_extras(self, puzzle: Puzzle) -> dict[str, Any]:
         """As they stand in a witness, beside "nodes" and "edges"."""

@@ -13,6 +13,7 @@ from pit_ref.checking.tasks.task import Task
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.knowledge import Constraints, Knowledge
 from pit_ref.graphs.members import fits, shared_arrows
+from pit_ref.harness.problem import knowledge_from_json
 from pit_ref.sets import contains, size
 
 LARGEST_CLIQUE = 6  # Of reversible edges. The truth lists the class, and k nodes have k! orders.
@@ -43,8 +44,8 @@ class KnowledgeTask(Task):
         return {"knowledge": {"tiers": list(tiers.values()), **arrows}}
 
     def read_extras(self, written: Mapping[str, Any], index: Mapping[Hashable, int]) -> Extras:
-        known = written.get("knowledge", {})
-        known = known if isinstance(known, Knowledge) else Knowledge(**known)
+        if not isinstance(known := written.get("knowledge"), Knowledge):
+            known = knowledge_from_json(written) or Knowledge()
         return (
             *(Extra("tier", (index[v],), t) for t, tier in enumerate(known.tiers) for v in tier),
             *(Extra("forbidden", (index[a], index[b])) for a, b in known.forbidden),

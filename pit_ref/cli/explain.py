@@ -1,7 +1,7 @@
 """`pit explain`: one run on one DAG, step by step."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         metavar="NAME",
         help="one of ours, or FILE.py:NAME; "
-        "give it twice to compare two (default: those of the claim, or else pit-stable)",
+        "give it twice to compare two (default: those of the claim, or else pit-stable; "
+        "fci-pit if nodes are hidden)",
+    )
+    add(
+        "--hidden",
+        nargs="+",
+        default=[],
+        metavar="NODE",
+        help="nodes that the algorithms do not see",
     )
     add(
         "--pair", nargs=2, metavar=("X", "Y"), help="follow this pair (default: the first at fault)"
@@ -41,16 +49,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from pit_ref.algorithms.rules import DEFAULT_ALGORITHM
     from pit_ref.graphs.reading.typed import reordered
     from pit_ref.reports.explain.explanation import Explanation
-    from pit_ref.reports.explain.replay import MAX_TESTS
+    from pit_ref.reports.explain.replay import MAX_TESTS, hidden_nodes
     from pit_ref.reports.explain.subject import read_subject
     from pit_ref.wording import shown
 
     subject = read_subject(arguments.dag)
     dag = subject.dag if arguments.order is None else reordered(subject.dag, arguments.order)
+    hidden = [*hidden_nodes(subject.dag), *_nodes("--hidden", dag, arguments.hidden)]
+    dag.add_nodes_from(hidden, hidden=True)
     algorithms = _algorithms(arguments.algorithm) if arguments.algorithm else subject.algorithms
-    pair = _pair(dag, *arguments.pair) if arguments.pair else None
+    if algorithms is None:
+        algorithms = ["fci-pit" if hidden or subject.is_about_pags else DEFAULT_ALGORITHM]
+    pair = _pair(dag, hidden, *arguments.pair) if arguments.pair else None
     max_tests = MAX_TESTS if arguments.max_tests is None else arguments.max_tests
     if max_tests < 1:
         raise InputError(f"--max-tests must be at least 1, not {max_tests}")
@@ -68,7 +81,7 @@ def run(arguments: Namespace) -> int:
         raise InputError("--pair follows a run, and this claim is about none: name one with -a")
     if arguments.output:
         explanation.picture().save(arguments.output)
-    if subject.origin and arguments.order is None:
+    if subject.origin and arguments.order is None and not arguments.hidden:
         print(f"Witness for {shown(subject.origin)}\n")
     print(explanation.text(arguments.all))
     return 0
@@ -86,13 +99,22 @@ def _algorithms(words: Iterable[str]) -> list[Any]:
     return algorithms
 
 
-def _pair(nodes: Iterable[Hashable], x: str, y: str) -> tuple[Hashable, Hashable]:
+def _nodes(option: str, nodes: Iterable[Hashable], names: list[str]) -> list[Hashable]:
     from pit_ref.reports.explain.prose import braced
 
     known = {str(node): node for node in nodes}
-    for name in (x, y):
+    for name in names:
         if name not in known:
-            raise InputError(f"--pair: the DAG has no node {name!r}; it has {braced(known)}")
+            raise InputError(f"{option}: the DAG has no node {name!r}; it has {braced(known)}")
+    return [known[name] for name in dict.fromkeys(names)]
+
+
+def _pair(
+    nodes: Iterable[Hashable], hidden: Collection[Hashable], x: str, y: str
+) -> tuple[Hashable, Hashable]:
+    pair = _nodes("--pair", nodes, [x, y])
     if x == y:
         raise InputError(f"--pair needs two different nodes, not {x!r} twice")
-    return known[x], known[y]
+    for node in filter(hidden.__contains__, pair):
+        raise InputError(f"--pair: {node!r} is hidden, so no search is about it")
+    return pair[0], pair[1]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import networkx as nx
 
 from pit_ref.algorithms.rules import Algorithm
-from pit_ref.graphs.comparison import cpdag_of
+from pit_ref.errors import InputError
 from pit_ref.graphs.knowledge import Knowledge
 from pit_ref.reports.explain import overview
 from pit_ref.reports.explain.pair import pair_section
@@ -71,4 +71,7 @@ class Explanation:
         for result in (replay.result for replay in self.replays if replay.finished):
             cost = f": {counted(result.n_tests, 'test')}, {result.n_distinct_tests:,} distinct"
             learned[result.algorithm + (cost if all_correct else "")] = result.to_networkx()
-        return difference_picture(self.dag, learned, self.pair, cpdag_of(self.dag, self.knowledge))
+        if len({replay.is_held_to_pag for replay in self.replays}) > 1:
+            raise InputError("one picture cannot hold both a CPDAG and a PAG: draw each by itself")
+        expected = self.replays[0].expected if self.replays else None
+        return difference_picture(self.dag, learned, self.pair, expected)

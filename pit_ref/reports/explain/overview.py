@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations
 
 import networkx as nx
 
@@ -10,6 +9,7 @@ from pit_ref.graphs.comparison import links
 from pit_ref.graphs.knowledge import Knowledge
 from pit_ref.graphs.reading.typed import typed
 from pit_ref.learning.trace import Step
+from pit_ref.reports.explain.derivation import LEGEND, marks_account
 from pit_ref.reports.explain.prose import (
     MOST_ITEMS,
     braced,
@@ -18,17 +18,19 @@ from pit_ref.reports.explain.prose import (
     listed,
     side_by_side,
 )
-from pit_ref.reports.explain.replay import Replay
+from pit_ref.reports.explain.replay import Replay, Round, hidden_nodes
 from pit_ref.reports.explain.searches import answers
 from pit_ref.wording import counted, joined, shown
 
 
 def dag_section(dag: nx.DiGraph, knowledge: Knowledge | None, most: int | None) -> list[str]:
+    hidden = hidden_nodes(dag)
     edges = [f"{typed(a)}>{typed(b)}" for a, b, _ in links(dag)]
     return [
         f"The DAG: {counted(len(dag), 'node')}, {counted(len(edges), 'edge')}",
         f"edges: {listed(edges, most and MOST_ITEMS, ' ') or 'none'}",
         f"order: {listed([typed(node) for node in dag], most and MOST_ITEMS, ' ')}",
+        *([f"hidden: {listed([typed(node) for node in hidden], None, ' ')}"] if hidden else []),
         *([shown(knowledge)] if knowledge else []),
     ]
 
@@ -37,31 +39,37 @@ def outcome_section(replays: Sequence[Replay]) -> list[str]:
     if not replays:
         return []
     width = max(len(replay.name) for replay in replays) + 2
-    return ["Outcome", *(f"{replay.name + ':':{width}}{_outcome(replay)}" for replay in replays)]
+    lines = [f"{replay.name + ':':{width}}{_outcome(replay)}" for replay in replays]
+    for replay in replays:
+        if replay.hidden and not replay.algorithm.allows_hidden:
+            lines.append(f"{replay.name} assumes that nothing is hidden. It is held to the PAG.")
+    return ["Outcome", *lines]
 
 
 def levels_section(replays: Sequence[Replay], most: int | None) -> list[str]:
     """With no limit, every search that asked a question is shown."""
-    levels: dict[int, dict[str, list[Step]]] = defaultdict(lambda: {r.name: [] for r in replays})
+    levels: dict[Round, dict[str, list[Step]]] = defaultdict(lambda: {r.name: [] for r in replays})
     for replay in replays:
-        for step in replay.steps.values():
+        for moment, step in replay.steps.items():
             if step.questions:
-                levels[step.level][replay.name].append(step)
+                levels[moment.round][replay.name].append(step)
     lines = ["Level by level"]
     for level, steps in sorted(levels.items()):
         accounts = {replay.name: _level(replay, steps[replay.name], most) for replay in replays}
         for replay in replays:
-            if not replay.finished and level >= _last_level(replay):
-                reached = accounts[replay.name] if level == _last_level(replay) else []
+            if not replay.finished and level >= replay.last_moment.round:
+                reached = accounts[replay.name] if level == replay.last_moment.round else []
                 accounts[replay.name] = [*reached, "stopped"]
-        lines += [f"Level {level}:", *indented(side_by_side(accounts))]
+        lines += [f"{str(level).capitalize()}:", *indented(side_by_side(accounts))]
     return lines if levels else []
 
 
 def orientation_section(replays: Sequence[Replay], most: int | None) -> list[str]:
     if not (replays and all(replay.finished for replay in replays)):
         return []
-    return ["Orientation", *side_by_side({r.name: _orientation(r, most) for r in replays})]
+    legend = LEGEND if any(replay.result.is_pag for replay in replays) else []
+    accounts = {r.name: (marks_account if r.result.is_pag else _arrows)(r, most) for r in replays}
+    return ["Orientation", *legend, *side_by_side(accounts)]
 
 
 def _outcome(replay: Replay) -> str:
@@ -69,7 +77,7 @@ def _outcome(replay: Replay) -> str:
     if not replay.finished:
         tests = sum(len(step.questions) for step in replay.steps.values())
         return (
-            f"stopped in level {_last_level(replay)} after {counted(tests, 'test')}; "
+            f"stopped in {replay.last_moment.round} after {counted(tests, 'test')}; "
             "a larger --max-tests lets it go on"
         )
     wrong = [f"{fault.value} {link}" for link, fault in replay.faults.items()]
@@ -78,13 +86,9 @@ def _outcome(replay: Replay) -> str:
         if wrong
         else "correct"
         if replay.knowledge
-        else "the true CPDAG"
+        else f"the true {'PAG' if replay.is_held_to_pag else 'CPDAG'}"
     )
     return f"{verdict}, in {counted(result.n_tests, 'test')} ({result.n_distinct_tests:,} distinct)"
-
-
-def _last_level(replay: Replay) -> int:
-    return max(replay.steps).level if replay.steps else 0
 
 
 def _level(replay: Replay, steps: list[Step], most: int | None) -> list[str]:
@@ -97,19 +101,11 @@ def _level(replay: Replay, steps: list[Step], most: int | None) -> list[str]:
     return [*clipped(lines, most), total]
 
 
-def _orientation(replay: Replay, most: int | None) -> list[str]:
-    result = replay.result
+def _arrows(replay: Replay, most: int | None) -> list[str]:
+    result, colliders = replay.result, replay.colliders
     arrows = set(result.directed_edges)
-    skeleton = nx.Graph(result.directed_edges + result.undirected_edges)
-    colliders = [
-        (x, z, y)
-        for z in filter(skeleton.has_node, replay.nodes)
-        for x, y in combinations(sorted(skeleton[z], key=replay.index.__getitem__), 2)
-        if not skeleton.has_edge(x, y) and z not in result.sepsets[x, y]
-    ]
     lines = [
-        f"collider {joined(x, z, True)} ← {shown(y)}, as {shown(z)} is not in "
-        f"{braced(sorted(result.sepsets[x, y], key=replay.index.__getitem__))}"
+        f"collider {joined(x, z, True)} ← {shown(y)}, {replay.why_collider(x, z, y)}"
         + ("" if {(x, z), (y, z)} <= arrows else "; but an opposite arrow came first, and stays")
         for x, z, y in colliders
     ]

@@ -2,20 +2,18 @@
 
 from collections.abc import Hashable, Sequence
 
-import networkx as nx
-
 from pit_ref.learning.trace import Step
 from pit_ref.reports.explain.prose import braced, indented, side_by_side
 from pit_ref.reports.explain.replay import Moment, Replay
 from pit_ref.reports.explain.searches import compared
-from pit_ref.wording import counted, joined, shown
+from pit_ref.wording import counted, joined, marked, shown
 
 
 def pair_section(
     replays: Sequence[Replay], a: Hashable, b: Hashable, most: int | None
 ) -> list[str]:
     searches = {replay: replay.searches(a, b) for replay in replays}
-    lines = [f"The pair {joined(a, b)}", _truth(replays[0].dag, a, b)]
+    lines = [f"The pair {joined(a, b)}", _truth(replays[0], a, b)]
     idle: set[int] = set()  # The ends whose latest search asked nothing
     for moment in sorted({moment for own in searches.values() for moment in own}):
         asked = any(own[moment].questions for own in searches.values() if moment in own)
@@ -31,28 +29,29 @@ def moment_lines(
     x = next(iter(searches)).nodes[moment.x]
     found = {r: own.get(moment) or _absence(r, own, moment) for r, own in searches.items()}
     lines = compared(found, most)
-    heading = f"Level {moment.level}, from {shown(x)}:"
+    heading = f"{str(moment.round).capitalize()}, from {shown(x)}:"
     return [f"{heading} {lines[0]}"] if len(lines) == 1 else [heading, *indented(lines)]
 
 
-def _truth(dag: nx.DiGraph, a: Hashable, b: Hashable) -> str:
+def _truth(replay: Replay, a: Hashable, b: Hashable) -> str:
     for tail, head in ((a, b), (b, a)):
-        if dag.has_edge(tail, head):
+        if replay.dag.has_edge(tail, head):
             return f"The DAG has {joined(tail, head, directed=True)}, so no set separates them."
-    separator = nx.find_minimal_d_separator(dag, a, b)
-    given = braced(node for node in dag if node in separator)
-    return f"They are not adjacent in the DAG: {given} separates them."
+    if (given := replay.separator(a, b)) is None:
+        return "They are not adjacent in the DAG, but only a set with hidden nodes separates them."
+    return f"They are not adjacent in the DAG: {braced(given)} separates them."
 
 
 def _absence(replay: Replay, searches: dict[Moment, Step], moment: Moment) -> str:
     if any(step.removed for earlier, step in searches.items() if earlier < moment):
         return "no search: the edge is gone"
-    if not replay.finished and moment > max(replay.steps, default=Moment(0, 0, 0)):
+    if not replay.finished and moment > replay.last_moment:
         return "no search: the run was stopped"
-    if replay.algorithm.search or replay.knowledge or not replay.algorithm.rule.seeks_parents:
+    algorithm, (second_phase, level) = replay.algorithm, moment.round
+    if second_phase or algorithm.search or replay.knowledge or not algorithm.rule.seeks_parents:
         return "no search"
     x = shown(replay.nodes[moment.x])
-    return f"no search: {x} has at most {counted(moment.level, 'neighbour')}"
+    return f"no search: {x} has at most {counted(level, 'neighbour')}"
 
 
 def _fate(replay: Replay, searches: dict[Moment, Step], a: Hashable, b: Hashable) -> list[str]:
@@ -60,10 +59,11 @@ def _fate(replay: Replay, searches: dict[Moment, Step], a: Hashable, b: Hashable
         return ["The edge is removed."]
     if not replay.finished:
         return ["The edge was still there when the run was stopped."]
-    kept = next((edge for edge in ((a, b), (b, a)) if edge in replay.result.directed_edges), None)
-    fate = f"The edge stays, as {joined(*kept, directed=True) if kept else joined(a, b)}."
+    marks = replay.result.marks
+    tail, head = (b, a) if (b, a) in replay.result.directed_edges else (a, b)
+    fate = f"The edge stays, as {marked(tail, head, marks[head, tail] + marks[tail, head])}."
     last = {step.x: step.level for step in searches.values()}
-    if replay.algorithm.search or len(last) < 2:
+    if replay.algorithm.search or replay.algorithm.second_phase or len(last) < 2:
         return [fate]
     return [
         f"Too few neighbours are left to search from {shown(a)} past level {last[a]}, "

@@ -14,8 +14,7 @@ def differing_moments(one: Replay, other: Replay) -> list[Moment]:
     moments = sorted(one.steps.keys() | other.steps.keys())
     for replay in (one, other):
         if not replay.finished:
-            last = max(replay.steps, default=Moment(0, 0, 0))
-            moments = [moment for moment in moments if moment <= last]
+            moments = [moment for moment in moments if moment <= replay.last_moment]
     return [moment for moment in moments if _questions(one, moment) != _questions(other, moment)]
 
 
@@ -52,7 +51,7 @@ def _extra_tests(one: Replay, other: Replay, moments: list[Moment], most: int | 
 
 def _search(replay: Replay, moment: Moment) -> str:
     x, y = replay.nodes[moment.x], replay.nodes[moment.y]
-    return f"level {moment.level}, {joined(x, y)} from {shown(x)}"
+    return f"{moment.round}, {joined(x, y)} from {shown(x)}"
 
 
 def _questions(replay: Replay, moment: Moment) -> list[Question]:

@@ -1,7 +1,7 @@
 """One search in words: what line 7 proposed, and what line 8 answered."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from pit_ref.algorithms.rules import Algorithm
 from pit_ref.learning.trace import Step
@@ -9,10 +9,17 @@ from pit_ref.reports.explain.prose import MOST_LINES, braced, listed, side_by_si
 from pit_ref.reports.explain.replay import Replay
 from pit_ref.wording import shown
 
+_SECOND_PHASE = (
+    "FCI's second phase searches again, with Possible-D-SEP(X) in place of Adj(X): the nodes that "
+    "X reaches through colliders and triangles."
+)
 
-def notation_section(algorithms: Iterable[Algorithm]) -> list[str]:
+
+def notation_section(algorithms: Sequence[Algorithm]) -> list[str]:
     texts = (inspect.getdoc(rule) or "" for algorithm in algorithms for rule in algorithm.notation)
     lines = dict.fromkeys(shown(line) for text in texts for line in text.splitlines() if line)
+    if any(algorithm.second_phase for algorithm in algorithms):
+        lines[_SECOND_PHASE] = None
     return ["Notation, for the search of X – Y from X at level m", *lines] if lines else []
 
 
@@ -51,4 +58,5 @@ def _proposal(algorithm: Algorithm, step: Step) -> list[str]:
     if algorithm.rule.blocks:
         sets = f"W = {braced(step.triggers)}, B = {braced(step.blockers)}, {sets}"
     window = [f"sizes of U start at {window_start(algorithm, step)}"] if step.credited else []
-    return [f"Adj({shown(step.x)}) = {braced(step.neighbours)}", sets, *window]
+    pool = "Possible-D-SEP" if step.second_phase else "Adj"
+    return [f"{pool}({shown(step.x)}) = {braced(step.neighbours)}", sets, *window]

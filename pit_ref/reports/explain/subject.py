@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import networkx as nx
 
-from pit_ref.algorithms.rules import ALGORITHMS, DEFAULT_ALGORITHM, Algorithm
+from pit_ref.algorithms.rules import Algorithm
 from pit_ref.errors import InputError
 from pit_ref.graphs.knowledge import Knowledge
 from pit_ref.graphs.reading.documents import graph_from_json
@@ -16,6 +16,7 @@ from pit_ref.graphs.reading.graph_files import read_dag
 from pit_ref.graphs.reading.typed import has_arrow, parse_dag
 from pit_ref.harness.problem import knowledge_from_json
 from pit_ref.harness.witness import SAVED, path_for, read_json, read_witness
+from pit_ref.learning.catalogue import OURS
 
 if TYPE_CHECKING:
     from pit_ref.harness.account import Account
@@ -24,9 +25,10 @@ if TYPE_CHECKING:
 
 class Subject(NamedTuple):
     dag: nx.DiGraph
-    algorithms: Sequence[str | Algorithm] = (DEFAULT_ALGORITHM,)  # Unless others are asked for
+    algorithms: Sequence[str | Algorithm] | None = None  # Those that its claim reads
     origin: str = ""  # What a witness says of itself
     knowledge: Knowledge | None = None
+    is_about_pags: bool = False  # Even if no node is hidden
 
 
 def read_subject(text: str) -> Subject:
@@ -45,7 +47,7 @@ def read_subject(text: str) -> Subject:
 def to_run(account: "Account") -> list[Algorithm]:
     """The algorithms that a claim read. One that has a repair is held against it."""
     read = list(dict.fromkeys(run.algorithm for run in account.runs))[:2]
-    return [*read, ALGORITHMS[read[0].repair]] if len(read) == 1 and read[0].repair else read
+    return [*read, OURS[read[0].repair]] if len(read) == 1 and read[0].repair else read
 
 
 def _claim_named(text: str) -> "Claim | None":
@@ -80,7 +82,7 @@ def _from_claim(claim: "Claim") -> Subject:
 def _from_file(path: Path, claim: "Claim | None" = None) -> Subject:
     document: Any = read_json(path)
     if not (isinstance(document, dict) and "counterexample" in document):
-        return Subject(_graph(document, path))
+        return _written(document, path)
     if "version" in document:
         read_witness(path)  # Refuses another version
     if (example := document["counterexample"]) is None:
@@ -90,7 +92,7 @@ def _from_file(path: Path, claim: "Claim | None" = None) -> Subject:
         claim = claim or (None if ":" in id else _claim_named(id))
     if claim and claim.about == "values":
         raise InputError(f"{id} is not about DAGs: `pit verify {id}` shows its witness")
-    subject = Subject(_graph(example, path), knowledge=knowledge_from_json(example))
+    subject = _written(example, path)._replace(knowledge=knowledge_from_json(example))
     difference = document.get("difference")
     if claim:
         from pit_ref.harness.store import reopened
@@ -100,18 +102,19 @@ def _from_file(path: Path, claim: "Claim | None" = None) -> Subject:
             is_numbered = list(subject.dag) == list(range(len(subject.dag)))
             difference = account.difference if is_numbered else difference
     elif isinstance(names := document.get("algorithms") or [id.removeprefix("check/")], list):
-        ours = [name for name in names if isinstance(name, str) and name in ALGORITHMS][:2]
+        ours = [name for name in names if isinstance(name, str) and name in OURS][:2]
         subject = subject._replace(
             algorithms=ours if ours or "algorithms" in document else subject.algorithms
         )
     return subject._replace(origin=f"{id}: {difference}" if difference else "")
 
 
-def _graph(document: Any, path: Path) -> nx.DiGraph:
+def _written(document: Any, path: Path) -> Subject:
     try:
-        return graph_from_json(document)
+        dag = graph_from_json(document)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    return Subject(dag, is_about_pags=isinstance(document, dict) and "hidden" in document)
 
 
 def _network(text: str) -> nx.DiGraph:

@@ -3,12 +3,9 @@
 from collections.abc import Hashable
 from itertools import combinations, islice
 
-import networkx as nx
-
-from pit_ref.independence.oracle import Oracle
 from pit_ref.learning.trace import Nodes, Step
 from pit_ref.reports.explain.prose import braced, listed
-from pit_ref.reports.explain.replay import Moment, Replay
+from pit_ref.reports.explain.replay import Moment, Replay, Round
 from pit_ref.reports.explain.searches import window_start
 from pit_ref.wording import joined, shown
 
@@ -16,13 +13,13 @@ MAX_SKIPPED = 10_000  # Sets to try in looking for one that a window skipped
 
 
 def survival_section(replay: Replay, a: Hashable, b: Hashable) -> list[str]:
-    """Empty unless the run kept a – b, though the DAG has no such edge."""
-    is_true = replay.dag.has_edge(a, b) or replay.dag.has_edge(b, a)
-    if is_true or not replay.finished or (a, b) in replay.result.sepsets:
+    """Empty unless the run kept a – b, though some set separates them."""
+    given = replay.separator(a, b)
+    if given is None or not replay.finished or (a, b) in replay.result.sepsets:
         return []
-    steps, story = replay.searches(a, b), [_never_tried(replay, a, b)]
+    steps, story = replay.searches(a, b), [_never_tried(replay, a, b, given)]
     for moment, step in steps.items():
-        before = steps.get(moment._replace(level=moment.level - 1))
+        before = steps.get(moment._replace(round=Round(False, step.level - 1)))
         if (
             replay.algorithm.credit
             and before
@@ -34,9 +31,7 @@ def survival_section(replay: Replay, a: Hashable, b: Hashable) -> list[str]:
     return [f"Why {replay.name} keeps {joined(a, b)}", *(numbered if story[1:] else story)]
 
 
-def _never_tried(replay: Replay, a: Hashable, b: Hashable) -> str:
-    separator = nx.find_minimal_d_separator(replay.dag, a, b)
-    given = [v for v in replay.nodes if v in separator]
+def _never_tried(replay: Replay, a: Hashable, b: Hashable, given: list[Hashable]) -> str:
     answers = (q for step in replay.searches(a, b).values() for q in step.questions)
     if found := next((q for q in answers if q.independent), None):
         return f"They were found independent given {braced(found.given)}, but the edge stayed."
@@ -45,7 +40,7 @@ def _never_tried(replay: Replay, a: Hashable, b: Hashable) -> str:
 
 def _skipped_separator(replay: Replay, step: Step) -> Nodes | None:
     """A U that separates the pair, and is too small for the window."""
-    oracle, sizes = Oracle(replay.dag), range(step.smallest)
+    oracle, sizes = replay.oracle, range(step.smallest)
     subsets = islice(
         (u for size in sizes for u in combinations(step.candidates, size)), MAX_SKIPPED
     )

@@ -14,6 +14,7 @@ PAPER_NETWORKS = (
 PAPER_ROWS = (100, 1000, 10000)
 REPEATS, FULL_REPEATS = 2, 5
 LIMIT_SECONDS = 20
+HIDDEN_SHARE = 0.1
 
 log = logging.getLogger("pit_ref")
 
@@ -40,9 +41,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--methods",
         nargs="+",
         metavar="METHOD",
-        help="an algorithm such as pit, your own as FILE.py:NAME, defaults, hill-climbing or tabu; "
-        "on the Gaussian networks (ecoli70, magic-niab, magic-irri, arth150): fisher-z, copula, "
-        "copula-search or unscreened-search (default: the paper's algorithms and all the rest)",
+        help="an algorithm such as pit, your own as FILE.py:NAME, defaults, hill-climbing, tabu, "
+        "score-search or andrey-ges; on the Gaussian networks (ecoli70, magic-niab, magic-irri, "
+        "arth150): those last two, fisher-z, copula, copula-search or unscreened-search (default: "
+        "the paper's algorithms and all the rest)",
+    )
+    add(
+        "--hidden",
+        type=float,
+        nargs="?",
+        const=HIDDEN_SHARE,
+        metavar="SHARE",
+        help="leave this share of the nodes out of the samples (default: %(const)s), and judge the "
+        "marks of the methods that allow for it: fci, fci-pit and andrey-fci",
     )
     add(
         "--repeats",
@@ -85,7 +96,8 @@ def run(arguments: argparse.Namespace) -> int:
         limit=arguments.seconds,
         methods=arguments.methods or (),
         seed=arguments.seed,
-        growth=not arguments.networks,
+        growth=not (arguments.networks or arguments.hidden),
+        hidden=arguments.hidden,
     )
     runs = run_grid(grid, arguments.output, arguments.jobs, arguments.scheduler)
     report = write_report(runs, arguments.output)

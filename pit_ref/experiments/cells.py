@@ -78,7 +78,7 @@ def _package_version() -> str:
     )
     libraries = [
         found.version
-        for name in ("numpy", "numba", "pyagrum")
+        for name in ("numpy", "numba", "pyagrum", "andrey-core")
         for found in metadata.distributions(name=name)
     ]
     return " ".join([digest("".join(sources).encode()), *libraries])

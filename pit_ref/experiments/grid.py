@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from itertools import product
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 from tqdm import tqdm
@@ -19,16 +19,19 @@ from pit_ref.errors import InputError, require_choice
 from pit_ref.experiments.cells import FORMAT_VERSION, Cell, Job, Measurement, Store, code_version
 from pit_ref.experiments.gaussian_network import GaussianNetwork
 from pit_ref.experiments.growth import family_members
+from pit_ref.experiments.hiding import PartlyHidden, hidden_in
 from pit_ref.experiments.methods import (
     DISCRETE_METHODS,
     GAUSSIAN_METHODS,
     METHODS,
+    PAG_METHODS,
+    Andrey,
     LocalSearch,
     Method,
     method_named,
     takes_oracle,
 )
-from pit_ref.experiments.metrics import Comparison
+from pit_ref.experiments.metrics import Comparison, MarkComparison
 from pit_ref.experiments.networks import INSTALL, Network, load_network
 from pit_ref.independence.data import MIN_ROWS
 from pit_ref.loading import load_module
@@ -42,6 +45,7 @@ COLUMNS = [
     *("version", "source", "network", "nodes", "rows", "method", "seed", "status", "seconds"),
     *("cut_short", "tests", "distinct_tests", "orientation_tests", "too_little_data"),
     *("mean_size", "largest_size", *Comparison._fields, "exact_fits", "score_gain"),
+    *("hidden", *(name for name in MarkComparison._fields if name not in Comparison._fields)),
 ]
 
 log = logging.getLogger("pit_ref")
@@ -65,6 +69,7 @@ class Grid:
     methods: Sequence[str] = ()  # Names or FILE.py:NAME. By default, all that suit the networks
     seed: int = 0
     growth: bool = False  # Add the families of Table 1.
+    hidden: float | None = None  # The share of each network's nodes to leave out of its samples
 
     def __post_init__(self) -> None:
         for name, value, least in (
@@ -76,10 +81,14 @@ class Grid:
                 raise InputError(f"{name} must be at least {least}, not {value}")
         if not 0 < self.limit <= MAX_LIMIT:
             raise InputError(f"the time limit must be above 0 and at most {MAX_LIMIT:,} seconds")
+        if self.hidden is not None and not 0 < self.hidden < 1:
+            raise InputError(f"the share of hidden nodes lies between 0 and 1, not {self.hidden:g}")
 
     def cells(self) -> list[Cell]:
-        networks = self._networks()
+        networks: list[Any] = self._networks()
         entrants = self._entrants(networks)
+        if self.hidden:
+            networks = [PartlyHidden(network, self.hidden, self.seed) for network in networks]
         exact = [entrant for entrant in entrants if takes_oracle(entrant.method)]
         # Table 1 is about PC and PIT. Whoever adds an algorithm will want its curve too.
         curves = [e for e in exact if e.name in ("pc", "pit") or e.name not in METHODS]
@@ -102,10 +111,12 @@ class Grid:
         kind, suited = (
             ("Gaussian", GAUSSIAN_METHODS) if gaussian else ("discrete", DISCRETE_METHODS)
         )
+        if self.hidden:
+            kind, suited = "partly hidden", PAG_METHODS
         named: dict[str, Entrant] = {}
         for text in self.methods or suited:
-            if gaussian or text in METHODS:
-                require_choice(f"method for a {kind} network", text, suited)
+            if gaussian or self.hidden or text in METHODS:
+                require_choice(f"method for a {kind} network", text, suited | PAG_METHODS)
             entrant = _entrant(text)
             if named.setdefault(entrant.name, entrant).recipe != entrant.recipe:
                 raise InputError(f"two methods are called {shown(entrant.name)}: {RENAME}")
@@ -152,6 +163,8 @@ def _entrant(text: str) -> Entrant:
     name, method = method_named(text)
     if isinstance(method, LocalSearch) and not find_spec("pyagrum"):
         raise InputError(f"{name} needs pyAgrum: {INSTALL}")
+    if isinstance(method, Andrey) and not find_spec("andrey"):
+        raise InputError(f"{name} needs andrey-core: {INSTALL}")
     if name != text and name in METHODS:  # Its runs would be judged as those of our method.
         raise InputError(f"{text} has the name of the built-in {name}: {RENAME}")
     place, _, attribute = text.rpartition(":")
@@ -177,4 +190,5 @@ def _place(cell: Cell) -> tuple[str, str, int, int, str]:
 
 
 def _row(cell: Cell, run: Measurement) -> Measurement:
-    return dict(zip(COLUMNS, (FORMAT_VERSION, *_place(cell)), strict=False)) | run
+    place = dict(zip(COLUMNS, (FORMAT_VERSION, *_place(cell)), strict=False))
+    return place | {"hidden": " ".join(hidden_in(cell.network)) or None} | run

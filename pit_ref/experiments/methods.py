@@ -13,7 +13,7 @@ import pandas as pd
 
 from pit_ref.algorithms.rules import Algorithm
 from pit_ref.errors import InputError
-from pit_ref.graphs.comparison import cpdag_of
+from pit_ref.graphs.comparison import cpdag_of, graph_of
 from pit_ref.independence.data import DataTest
 from pit_ref.independence.oracle import Oracle
 from pit_ref.independence.redundancy import CONSTANT
@@ -88,33 +88,76 @@ class LocalSearch(NamedTuple):
         )
 
 
-class Continuous(NamedTuple):
-    """A way to learn from the skewed samples of a Gaussian network."""
+class WithDefaults(NamedTuple):
+    """One of our learners as a user calls it, with all its safeguards."""
 
     learner: Callable[..., Result]
 
-    def prepare(self, data: pd.DataFrame, limit: float) -> Callable[[], Result]:
+    def prepare(self, data: pd.DataFrame | Oracle, limit: float) -> Callable[[], Result]:
         self.learner(data, seconds=1e-9)
         return partial(self.learner, data, seconds=limit)
 
 
-Method = PaperMethod | LocalSearch | Continuous
+class Andrey(NamedTuple):
+    """andrey-core's "fci" or "ges", as it comes. It cannot be stopped from inside."""
 
-# What runs by default: the paper's five algorithms, the two repairs, and three rivals
+    function: str
+    for_categories: dict[str, str]  # The option that selects its test or score for them
+
+    def prepare(self, data: pd.DataFrame, limit: float) -> Callable[[], nx.DiGraph]:
+        """The work to be timed, with its modules loaded and the categories numbered."""
+        import andrey
+
+        options = self.for_categories if data.dtypes.iloc[0] == "category" else {}
+        data = data.loc[:, data.nunique() > 1]
+        if data.shape[1] < 2:
+            return nx.DiGraph
+        if options:
+            data = data.apply(lambda column: column.factorize(sort=True)[0])
+        search, names = partial(getattr(andrey, self.function), **options), list(data)
+        search(data[names[:2]])
+
+        def work() -> nx.DiGraph:
+            codes = search(data).structure.to_numpy()  # [a, b] is the mark at a.
+            if self.function == "ges":
+                return nx.DiGraph((names[a], names[b]) for a, b in np.argwhere(codes == 1))
+            marks = {(names[b], names[a]): " ->o"[codes[a, b]] for a, b in np.argwhere(codes)}
+            return graph_of(names, marks)
+
+        return work
+
+
+Method = PaperMethod | LocalSearch | WithDefaults | Andrey
+
+# Those that return a PAG, and so allow for hidden nodes
+PAG_METHODS: dict[str, Method] = {
+    "fci": WithDefaults(partial(learn, algorithm="fci", threads=1)),
+    "fci-pit": WithDefaults(partial(learn, algorithm="fci-pit", threads=1)),
+    "andrey-fci": Andrey("fci", {"indep_test": "chisq"}),
+}
+
+_BY_SCORE: dict[str, Method] = {
+    "score-search": WithDefaults(partial(learn, algorithm="score-search", threads=1)),
+    "andrey-ges": Andrey("ges", {"score_func": "local_score_BDeu"}),
+}
+
+# What runs by default: the paper's five algorithms, the two repairs, and five rivals
 _ALGORITHMS = ("pc", "pc-stable", "pit", "bpit-printed", "opt-bpit-printed", "bpit", "opt-bpit")
 DISCRETE_METHODS: dict[str, Method] = {
     **{name: PaperMethod(name) for name in _ALGORITHMS},
     "defaults": PaperMethod(None),
     "hill-climbing": LocalSearch(tabu=False),
     "tabu": LocalSearch(tabu=True),
+    **_BY_SCORE,
 }
 GAUSSIAN_METHODS: dict[str, Method] = {
-    "fisher-z": Continuous(partial(learn, test="fisher-z", threads=1)),
-    "copula": Continuous(partial(learn, test="copula", threads=1)),
-    "copula-search": Continuous(copula_search),
-    "unscreened-search": Continuous(partial(copula_search, shortlist=None)),
+    "fisher-z": WithDefaults(partial(learn, test="fisher-z", threads=1)),
+    "copula": WithDefaults(partial(learn, test="copula", threads=1)),
+    "copula-search": WithDefaults(copula_search),
+    "unscreened-search": WithDefaults(partial(copula_search, shortlist=None)),
+    **_BY_SCORE,
 }
-METHODS = DISCRETE_METHODS | GAUSSIAN_METHODS
+METHODS = DISCRETE_METHODS | GAUSSIAN_METHODS | PAG_METHODS
 
 
 def method_named(text: str) -> tuple[str, Method]:
@@ -136,4 +179,6 @@ def method_named(text: str) -> tuple[str, Method]:
 
 
 def takes_oracle(method: Method) -> bool:
+    if method in PAG_METHODS.values():
+        return isinstance(method, WithDefaults)
     return isinstance(method, PaperMethod) and method.algorithm is not None

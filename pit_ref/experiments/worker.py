@@ -16,8 +16,9 @@ from pit_ref.experiments.cells import (
     Measurement,
     code_version,
 )
-from pit_ref.experiments.methods import method_named
-from pit_ref.experiments.metrics import compare
+from pit_ref.experiments.hiding import hidden_in
+from pit_ref.experiments.methods import PAG_METHODS, method_named
+from pit_ref.experiments.metrics import compare, compare_marks
 from pit_ref.independence.oracle import Oracle
 from pit_ref.learning.result import Result
 
@@ -31,7 +32,7 @@ def prepare(cell: Cell, seed: int) -> None:
             f"a worker has other code or libraries than this command: {code}, not {cell.code}"
         )
     network, (_, method) = cell.network, method_named(cell.recipe)
-    data = network.sample(cell.rows, seed) if cell.rows else Oracle(network.dag)
+    data = network.sample(cell.rows, seed) if cell.rows else Oracle(network.dag, hidden_in(network))
     _prepared[:] = [(cell, method.prepare(data, cell.limit))]
 
 
@@ -49,8 +50,14 @@ def measure() -> Measurement:
     if cut_short == "seconds" or seconds > cell.limit:
         return {"status": TIME_LIMIT, "seconds": cell.limit}
     effort = _effort(learned) if isinstance(learned, Result) else {}
-    scores = {name: round(x, 4) for name, x in compare(learned, cell.network.dag)._asdict().items()}
-    return {"status": FINISHED, "seconds": round(seconds, 7), **effort, **scores}
+    return {"status": FINISHED, "seconds": round(seconds, 7), **effort, **_scores(cell, learned)}
+
+
+def _scores(cell: Cell, learned: Any) -> Measurement:
+    dag, hidden = cell.network.dag, hidden_in(cell.network)
+    is_pag = cell.method in PAG_METHODS
+    scores = compare_marks(learned, dag, hidden) if is_pag else compare(learned, dag)
+    return {name: round(x, 4) for name, x in scores._asdict().items()}
 
 
 def _effort(result: Result) -> Measurement:

@@ -24,9 +24,20 @@ SUMMARY = {
     "largest_size": ("Largest set", pd.Series.max),
     "shd_percent": ("SHD %", pd.Series.mean),
     "cpdag_shd": ("CPDAG SHD", pd.Series.mean),
+    "pag_shd": ("PAG SHD", pd.Series.mean),
+    "wrong_marks": ("Wrong marks", pd.Series.mean),
     "precision": ("Precision", pd.Series.mean),
     "recall": ("Recall", pd.Series.mean),
 }
+
+
+def is_measured(runs: pd.DataFrame, measure: str) -> bool:
+    return measure in runs and runs[measure].notna().any()
+
+
+def hidden_table(runs: pd.DataFrame) -> str:
+    places = runs[["network", "hidden"]].drop_duplicates().fillna("none has two children")
+    return table(["Network", "Hidden"], places.map(literal).to_numpy().tolist(), labels=2)
 
 
 def by_network(runs: pd.DataFrame, measure: str) -> str:
@@ -67,6 +78,7 @@ def summary(runs: pd.DataFrame) -> str:
     finished = runs[runs.status == FINISHED]
     peers = finished.groupby(["network", "seed"]).method.transform("size")
     shared = finished[peers == finished.method.nunique()]
+    columns = {measure: each for measure, each in SUMMARY.items() if is_measured(runs, measure)}
     rows = []
     for method, its_runs in runs.groupby("method", sort=False):
         networks = shared[shared.method == method].groupby("network")
@@ -74,10 +86,10 @@ def summary(runs: pd.DataFrame) -> str:
             figure(average(networks[measure].agg("max" if "largest" in measure else "mean")))
             if networks.ngroups
             else "–"
-            for measure, (_, average) in SUMMARY.items()
+            for measure, (_, average) in columns.items()
         ]
         rows.append([literal(method), *figures, str((its_runs.status != FINISHED).sum())])
-    header = ["Method", *(heading for heading, _ in SUMMARY.values()), "Unfinished"]
+    header = ["Method", *(heading for heading, _ in columns.values()), "Unfinished"]
     return (
         f"Averages over the networks that all methods finished ({shared.network.nunique()} of "
         f"{runs.network.nunique()}), geometric for seconds and tests.\n\n{table(header, rows)}"

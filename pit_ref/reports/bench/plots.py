@@ -14,6 +14,7 @@ from pit_ref.experiments.aggregates import cells_of
 from pit_ref.experiments.cells import FINISHED, TIME_LIMIT
 from pit_ref.experiments.growth import FAMILIES
 from pit_ref.experiments.methods import METHODS
+from pit_ref.reports.bench.measure_tables import is_measured
 from pit_ref.reports.bench.verdict_tables import setting
 from pit_ref.wording import shown
 
@@ -24,8 +25,10 @@ PROMINENT = {
     "bpit": "#009e73",
     "defaults": "#d55e00",
     "hill-climbing": "#cc79a7",
+    "score-search": "#e69f00",
+    "andrey-ges": "#6a3d9a",
 }
-OTHER_COLOURS = ("#e69f00", "#6a3d9a", "#56b4e9", "#8c564b", "#bcbd22", "#e31a1c", "#000000")
+OTHER_COLOURS = ("#56b4e9", "#8c564b", "#bcbd22", "#e31a1c", "#000000")
 # Curves often coincide, so their markers must show through one another.
 CURVE_STYLES: dict[str, dict[str, Any]] = {
     "pc": {"marker": "s", "ms": 8, "mfc": "white"},
@@ -51,7 +54,10 @@ def plots(runs: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
         ("tests", shares, "share", "Tests as a multiple of PC's, where both finished", "log"),
         ("sizes", runs, "largest_size", "Size of the largest conditioning set", "linear"),
         ("accuracy", sampled, "shd_percent", "Missing and extra edges, % of true edges", "linear"),
+        ("marks", sampled, "wrong_marks", "Wrong marks of the PAG", "linear"),
     ):
+        if not is_measured(some, measure):
+            continue
         cells = cells_of(some, measure).dropna(subset="mean")
         if len(cells := cells[cells.status.isin(MARKERS)]):
             yield name, _dots(cells, title, scale, list(runs.network.unique()), colours)

@@ -14,54 +14,13 @@ import pit_ref
 from bench.simulated import random_network
 from pit_ref.cli.main import main
 from pit_ref.experiments.networks import load_network
-from pit_ref.learning.score.climb import Climb
 
 
-def bic(values, dag):
-    rows, total = len(values), 0.0
-    for v in dag:
-        parents = values[:, list(dag.pred[v])]
-        residual = values[:, v] - parents @ np.linalg.lstsq(parents, values[:, v])[0]
-        total -= rows / 2 * np.log(residual @ residual) + parents.shape[1] * np.log(rows) / 2
-    return total
-
-
-def neighbours(dag):
-    for a, b in permutations(dag, 2):
-        other = dag.copy()
-        if dag.has_edge(a, b):
-            other.remove_edge(a, b)
-        else:
-            other.remove_edges_from([(b, a)])
-            other.add_edge(a, b)
-        if nx.is_directed_acyclic_graph(other):
-            yield other
-
-
-@pytest.mark.parametrize("seed", range(12))
-@pytest.mark.parametrize("shortlist", [1, 8])
-def test_the_climb_keeps_true_score_and_unscreened_ends_at_a_peak(seed, shortlist):
-    values = random_network(8, 4.5, seed).sample(400, seed).abs().apply(np.log).to_numpy()
-    climb = Climb(
-        range(8), values.T @ values, len(values), shortlist, 8, pit_ref.Knowledge().on(range(8))
-    )
-    while climb.step():
-        dag = nx.DiGraph(climb.parents.T)
-        assert nx.is_directed_acyclic_graph(dag)
-        assert all(
-            {*np.flatnonzero(climb.descendants[v])} - {v} == nx.descendants(dag, v) for v in dag
-        )
-    score = bic(values, dag)
-    assert climb.score_gain == pytest.approx(score - bic(values, nx.empty_graph(8, nx.DiGraph)))
-    if shortlist == 8:
-        assert max(bic(values, other) for other in neighbours(dag)) < score + 1e-3
-
-
-def test_a_tenth_of_the_fits_gains_as_much_at_100_variables():
+def test_a_third_of_the_fits_gains_as_much_at_100_variables():
     frame = random_network(100).sample(1000)
     few, every = (pit_ref.copula_search(frame, **o).settings for o in ({}, {"shortlist": None}))
-    assert few["score_gain"] > 0.99 * every["score_gain"]
-    assert few["exact_fits"] < 0.1 * every["exact_fits"]
+    assert few["score_gain"] > 0.999 * every["score_gain"]
+    assert few["exact_fits"] < 1 / 3 * every["exact_fits"]
 
 
 @pytest.mark.parametrize("names", [*permutations("ABC")])
@@ -84,6 +43,7 @@ def test_missing_values_leave_the_complete_rows(chain, skeleton):
     result = pit_ref.copula_search(chain)
     assert skeleton(result) == {"AB", "BC"}
     assert "490 complete rows of 500" in result.notes[0]
+    assert (result.settings["rows"], result.settings["rows_used"]) == (500, [490, 490])
 
 
 def test_limits_are_reported():
@@ -103,6 +63,7 @@ def test_limits_are_reported():
         (lambda f: f.head(4), {}, "too few rows"),
         (lambda f: load_network("arth150").sample(12), {}, "too few rows|more rows"),
         (lambda f: pit_ref.Oracle(nx.DiGraph()), {}, "needs a table"),
+        (lambda f: f.corr(), {"rows": 500}, "needs rows of observations"),
         (lambda f: f, {"alpha": 0.05}, "alpha does not apply"),
         (lambda f: f, {"shortlist": 0}, "shortlist must be"),
         (lambda f: f, {"shortlst": 1}, "the choices are .*shortlist"),

@@ -64,7 +64,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--algorithm",
         metavar="NAME",
         help="pit-stable (default), pit, pc, pc-stable, bpit, opt-bpit, bpit-printed, "
-        "opt-bpit-printed, the score-based copula-search or your own FILE.py:NAME",
+        "opt-bpit-printed, fci-pit or fci (which allow hidden causes), the score-based "
+        "score-search or copula-search, or your own FILE.py:NAME",
     )
     add(
         "--test",
@@ -79,6 +80,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--max-tests", type=int, metavar="N", help="stop the search after N distinct tests")
     add("--seconds", type=float, metavar="S", help="stop the search after S seconds")
     add("--threads", type=int, metavar="N", help="default: all cores, up to 8")
+    add("--resamples", type=int, metavar="N", help="give each edge its share of N resamples")
+    add("--seed", type=int, default=0, metavar="S", help="for the resamples (default: 0)")
 
     lists = "NAMES are separated by commas, and may be patterns such as 'gene_*'"
     add = parser.add_argument_group("columns", lists).add_argument
@@ -173,21 +176,34 @@ def _learn(arguments: Namespace) -> "Findings":
     from pit_ref.reports.learned.findings import Findings
 
     algorithm = arguments.algorithm or DEFAULT_ALGORITHM
-    chosen_algorithm(algorithm)  # A slip is refused before a long read.
+    chosen = chosen_algorithm(algorithm)  # A slip is refused before a long read.
+    if allows_hidden := bool(chosen and chosen.allows_hidden):
+        _check_pag_options(arguments)
     require_choice("test", arguments.test, TESTS)
     table, truth = _table(arguments), None
     if arguments.truth is not None:
-        truth = _truth(arguments.truth, table.names)
+        truth = _truth(arguments.truth, table.names, allows_hidden)
     knowledge = _knowledge(arguments, table)
     if any(format_of(path) in PICTURES for path in (*arguments.output, *arguments.dag)):
         from pit_ref.pictures.arrangement import require_drawable
 
         require_drawable(len(table.names))
     limits = "threads", "max_size", "max_sets", "max_tests", "seconds"
-    options = _chosen(arguments, "test", "alpha", "orientation", *limits)
+    options = _chosen(arguments, "test", "alpha", "orientation", "resamples", "seed", *limits)
     with _progress_bar() as progress:
         result = learn(table, algorithm, knowledge=knowledge, progress=progress, **options)
     return Findings(result, table, truth, knowledge and knowledge.without(table.unused))
+
+
+def _check_pag_options(arguments: Namespace) -> None:
+    name = arguments.algorithm
+    if arguments.dag:
+        raise InputError(
+            f"--dag: a DAG cannot hold the marks of {name}'s graph, which allows hidden causes; "
+            "-o keeps them in every format"
+        )
+    if arguments.knowledge is not None or arguments.tier:
+        raise InputError(f"{name} does not support knowledge (--knowledge, --tier)")
 
 
 def _knowledge(arguments: Namespace, table: "Table | Correlations") -> "Knowledge | None":
@@ -198,15 +214,15 @@ def _knowledge(arguments: Namespace, table: "Table | Correlations") -> "Knowledg
     return read_knowledge(arguments.knowledge, (*table.names, *table.unused), arguments.tier)
 
 
-def _truth(source: str, columns: Sequence[Any]) -> "Truth":
+def _truth(source: str, columns: Sequence[Any], allows_hidden: bool) -> "Truth":
     from pit_ref.graphs.reading.graph_files import read_dag
     from pit_ref.reports.learned.truth import on_columns
 
     if os.path.exists(source) and not os.path.isdir(source):  # A pipe is read, like a file.
-        return on_columns(read_dag(source), columns)
+        return on_columns(read_dag(source), columns, allows_hidden)
     from pit_ref.experiments.networks import load_network
 
-    return on_columns(load_network(source).dag, columns)
+    return on_columns(load_network(source).dag, columns, allows_hidden)
 
 
 def _table(arguments: Namespace) -> "Table | Correlations":

@@ -43,10 +43,10 @@ class Support(Mapping[Pair, float]):
         """The share of resamples with a → b."""
         return self._counted((a, b))["->"] / self.resamples
 
-    def missed_by(self, edges: Iterable[Pair]) -> list[Pair]:
-        """The likely edges that are not among these, the likeliest first."""
+    def missed_by(self, edges: Iterable[Pair], least: float = LIKELY) -> list[Pair]:
+        """The edges with that much support that are not among these, the likeliest first."""
         found = set(map(frozenset, edges))
-        missed = [pair for pair in self if self[pair] >= LIKELY and frozenset(pair) not in found]
+        missed = [pair for pair in self if self[pair] >= least and frozenset(pair) not in found]
         return sorted(missed, key=self.__getitem__, reverse=True)
 
     def __getitem__(self, pair: Pair) -> float:

@@ -6,7 +6,7 @@ But it repeats no row, so a test keeps its level. Repeated rows look like depend
 
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from time import monotonic
@@ -51,17 +51,19 @@ def learn_with_support(
     if result.cut_short == "seconds":
         return replace(result, notes=[*result.notes, "No time was left for the resamples."])
 
+    if result.settings.get("score") == "copula":  # It takes no column for codes, as "auto" might.
+        reading = reading | {"test": "copula"}
     test = data if isinstance(data, DataTest) else DataTest(data, **reading)
     if (n_rows := test.table.n_rows) < 2 * MIN_ROWS:
         raise InputError(f"too few rows: resamples need {2 * MIN_ROWS}, and there are {n_rows}")
     draws = islice(halves(n_rows, seed), resamples)
     with _progress_bar(draws, resamples) as shown_draws:
-        support, n_cut_short = count_edges(learn, test, shown_draws, result.settings["seconds"])
+        support, notes = count_edges(learn, test, shown_draws, result.settings["seconds"])
     return replace(
         result,
         support=support if support.resamples else None,
         settings=result.settings | {"resamples": support.resamples, "seed": seed},
-        notes=[*result.notes, *_notes(resamples, support.resamples, n_cut_short)],
+        notes=[*result.notes, *notes],
     )
 
 
@@ -80,24 +82,31 @@ def halves(n_rows: int, seed: int) -> Iterator[np.ndarray]:
 def count_edges(
     learn: Callable[..., Result],
     test: DataTest,
-    draws: Iterator[np.ndarray],
+    draws: Iterable[np.ndarray],
     seconds: float | None = None,
-) -> tuple[Support, int]:
-    """The support from the draws that end in time, and how many of them another limit cut short."""
-    support, n_cut_short = Support(test.nodes), 0
+) -> tuple[Support, list[str]]:
+    """The support from these draws of rows, and notes on any that did not run to the end."""
+    support, notes, refusals, n_cut_short = Support(test.nodes), [], [], 0
     deadline = monotonic() + (seconds or math.inf)
     for rows in draws:
-        if (left := deadline - monotonic()) <= 0:
-            break
+        left = deadline - monotonic()
         try:
-            found = learn(test.on_rows(rows), seconds=seconds and left)
-        except InputError as error:
-            raise InputError(f"in a resample of {counted(len(rows), 'row')}: {error}") from error
-        if found.cut_short == "seconds":
+            found = learn(test.on_rows(rows), seconds=seconds and left) if left > 0 else None
+        except InputError as error:  # Half the rows can be too few where all of them were not.
+            refusals.append(str(error))
+            continue
+        if found is None or found.cut_short == "seconds":
+            notes.append(f"The time limit allowed only {counted(support.resamples, 'resample')}.")
             break
         support.count(found.marks, found.untested)
         n_cut_short += bool(found.cut_short)
-    return support, n_cut_short
+    if refusals:
+        notes.append(f"The support leaves out {counted(len(refusals), 'resample')}: {refusals[0]}.")
+    if n_cut_short:
+        notes.append(
+            f"A limit cut short {counted(n_cut_short, 'resample')}: the support may be off."
+        )
+    return support, notes
 
 
 def _require_rows(data: Any, reading: dict[str, Any]) -> None:
@@ -119,13 +128,3 @@ def _progress_bar(draws: Iterator[np.ndarray], total: int) -> tqdm:
         leave=False,
         disable=not watched,
     )
-
-
-def _notes(asked: int, done: int, n_cut_short: int) -> Iterator[str]:
-    if done < asked:
-        yield f"The time limit allowed {done:,} of the {counted(asked, 'resample')}."
-    if n_cut_short:
-        yield (
-            f"A limit cut short {n_cut_short:,} of the {counted(done, 'resample')}, which may "
-            "distort the support."
-        )

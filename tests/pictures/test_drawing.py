@@ -203,7 +203,8 @@ def test_a_pag_is_compared_with_that_of_the_truth(confounded):
     wrong.edges["C", "B"]["mark"] = "o"
     draw_difference(confounded, wrong, "graph.svg")
     truth, expected, found, legend = contents("graph.svg")
-    assert ("hidden", "U") in of_kind("node", truth) and ("node legend", "hidden node") in legend
+    assert ("hidden", "U") in of_kind("node", truth)
+    assert ("node legend", "hidden node") in legend
     assert ("confounded", "B ↔ C") in of_kind("edge", expected)
     assert found - expected == {("edge misdirected", "B o→ C")}
 

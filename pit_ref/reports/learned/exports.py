@@ -9,12 +9,15 @@ from typing import Any
 
 from pit_ref.errors import require_choice
 from pit_ref.files import replacing
-from pit_ref.reports.learned.findings import FLAGS, Findings
-from pit_ref.wording import shown
+from pit_ref.reports.learned.findings import FLAGS, SHARES, Findings, ReportedEdge
+from pit_ref.wording import marked, shown
 
 VERSION = 1
 MAX_LISTED_PAIRS = 100_000  # Beyond it, JSON leaves out the pairs that the empty set separates.
 
+_MARK_WORDS = {"-": "tail", ">": "arrowhead", "o": "circle"}
+_DOT_SHAPES = {"-": "none", ">": "normal", "o": "odot"}
+_DAGITTY_EDGES = {"->": "->", "--": "--", ">>": "<->", "o>": "@->", "oo": "@-@"}
 _DOT_LOOKS = {
     "conflict": "style=dashed",
     "untested": "style=dotted",
@@ -24,12 +27,14 @@ _DOT_LOOKS = {
 
 
 def to_json(findings: Findings) -> str:
-    result, table = findings.result, findings.table
+    result, table, edges = findings.result, findings.table, list(findings.edges())
     lists_all = len(result.sepsets) <= MAX_LISTED_PAIRS
     sepsets = result.sepsets if lists_all else result.sepsets.nonempty()
     document = {
         "version": VERSION,
+        "is_pag": result.is_pag,
         "nodes": result.nodes,
+        "marks": [{"edge": edge[:2], "marks": edge.marks} for edge in edges],
         "directed_edges": result.directed_edges,
         "undirected_edges": result.undirected_edges,
         **{flag.listed_in: getattr(result, flag.listed_in) for flag in FLAGS.values()},
@@ -50,13 +55,32 @@ def to_json(findings: Findings) -> str:
         "n_tests": result.n_tests,
         "n_distinct_tests": result.n_distinct_tests,
         "n_orientation_tests": result.n_orientation_tests,
-        "p_values": [{"edge": edge[:2], "largest": edge.largest_p} for edge in findings.edges()],
+        "p_values": [{"edge": edge[:2], "largest": edge.largest_p} for edge in edges],
+        "support": _support(findings),
         "sepsets_listed": "all" if lists_all else "nonempty",
         "sepsets": [{"pair": pair, "given": findings.in_order(s)} for pair, s in sepsets.items()],
         "comparison": _comparison(findings),
     }
     fields = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
     return "{\n" + ",\n".join(fields) + "\n}\n"
+
+
+def _support(findings: Findings) -> list[dict[str, Any]] | None:
+    """Of the graph's edges, then of every other that some resample had."""
+    result = findings.result
+    if (support := result.support) is None:
+        return None
+    pairs = [edge[:2] for edge in findings.edges()]
+    pairs += support.missed_by(result.edges, least=0)
+    return [
+        {
+            "edge": pair,
+            "share": support[pair],
+            "marks": support.marks(*pair),
+            "missed": pair not in result.marks,
+        }
+        for pair in pairs
+    ]
 
 
 def _knowledge(findings: Findings) -> dict[str, Any] | None:
@@ -74,13 +98,29 @@ def _comparison(findings: Findings) -> dict[str, Any] | None:
 
 
 def to_csv(findings: Findings) -> str:
+    header = ["source", "target", "directed", "largest_p", *FLAGS]
+    header += ["source_mark", "target_mark"] * findings.result.is_pag
+    header += [*SHARES, "missed"] * (findings.result.support is not None)
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["source", "target", "directed", "largest_p", *FLAGS])
-    for a, b, directed, p, flags in findings.edges():
-        marks = (str(word in flags).lower() for word in FLAGS)
-        writer.writerow([_cell(a), _cell(b), str(directed).lower(), p, *marks])
+    writer = csv.DictWriter(text, header, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(_row(edge, missed=False) for edge in findings.edges())
+    writer.writerows(_row(edge, missed=True) for edge in findings.missed())
     return text.getvalue()
+
+
+def _row(edge: ReportedEdge, missed: bool) -> dict[str, Any]:
+    a, b, marks, p, flags, shares = edge
+    answers = {"directed": marks == "->", "missed": missed} | {w: w in flags for w in FLAGS}
+    return {
+        "source": _cell(a),
+        "target": _cell(b),
+        "source_mark": _MARK_WORDS[marks[0]],
+        "target_mark": _MARK_WORDS[marks[1]],
+        "largest_p": p,
+        **{column: str(answer).lower() for column, answer in answers.items()},
+        **shares,
+    }
 
 
 def _cell(name: Any) -> str:
@@ -94,20 +134,36 @@ def to_dot(findings: Findings) -> str:
         f"{_quoted(name)} [label={_quoted(name).replace('&', '&amp;')}]"
         for name in findings.result.nodes
     ]
-    for a, b, directed, p, flags in findings.edges():
-        attributes = ["dir=none"] * (not directed) + [f'largest_p="{p!r}"'] * (p is not None)
+    for a, b, marks, p, flags, shares in findings.edges():
+        tail, head = (_DOT_SHAPES[mark] for mark in marks)
+        ends = {"->": [], "--": ["dir=none"]}
+        attributes = ends.get(marks, [f"dir=both, arrowtail={tail}, arrowhead={head}"])
+        attributes += [f'largest_p="{p!r}"'] * (p is not None)
         attributes += [f"{word}=true, {_DOT_LOOKS[word]}" for word in flags]
+        attributes += [f'{name}="{share!r}"' for name, share in shares.items()]
+        attributes += [f'label="{shares["support"]:.2f}"'] if shares else []
         lines.append(f"{_quoted(a)} -> {_quoted(b)} [{', '.join(attributes)}]")
-    notes = "".join(f"  // {shown(note)}\n" for note in findings.notes)
+    notes = "".join(f"  // {note}\n" for note in _remarks(findings))
     return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + notes + "}\n"
 
 
+def _remarks(findings: Findings) -> list[str]:
+    """The notes, and the missed edges, which a program must not take for part of the graph."""
+    missed = [
+        f"Likely, but missed: {marked(*edge[:3])}, support {edge.shares['support']:.2f}."
+        for edge in findings.missed()
+    ]
+    return [*map(shown, findings.notes), *missed]
+
+
 def to_dagitty(findings: Findings) -> str:
-    lines = [_for_dagitty(name) for name in findings.result.nodes]
-    for a, b, directed, _, flags in findings.edges():
-        edge = f"{_for_dagitty(a)} {'->' if directed else '--'} {_for_dagitty(b)}"
-        lines.append(f"{edge} [{','.join(flags)}]" if flags else edge)
-    kind = "pdag" if findings.result.undirected_edges else "dag"
+    result = findings.result
+    lines = [_for_dagitty(name) for name in result.nodes]
+    for a, b, marks, _, flags, shares in findings.edges():
+        edge = f"{_for_dagitty(a)} {_DAGITTY_EDGES[marks]} {_for_dagitty(b)}"
+        attributes = [*flags, *(f'{name}="{share!r}"' for name, share in shares.items())]
+        lines.append(f"{edge} [{','.join(attributes)}]" if attributes else edge)
+    kind = "pag" if result.is_pag else "pdag" if result.undirected_edges else "dag"
     return f"{kind} {{\n" + "".join(f"{line}\n" for line in lines) + "}\n"
 
 
@@ -122,16 +178,18 @@ def _quoted(name: Any) -> str:
 
 
 def to_graphml(findings: Findings) -> str:
-    """An undirected edge stands as both arcs, since few programs read a mixed graph."""
+    """With the arcs of `Result.to_networkx`, since few programs read a mixed graph."""
     import networkx as nx
 
-    graph = nx.DiGraph(notes="\n".join(map(shown, findings.notes)))
+    is_pag, graph = findings.result.is_pag, nx.DiGraph(notes="\n".join(_remarks(findings)))
     graph.add_nodes_from(map(shown, findings.result.nodes))
-    for a, b, directed, p, flags in findings.edges():
-        arcs = [(shown(a), shown(b)), (shown(b), shown(a))][: 1 if directed else 2]
-        evidence = {} if p is None else {"largest_p": p}
-        marks = {word: word in flags for word in FLAGS}
-        graph.add_edges_from(arcs, directed=directed, **evidence, **marks)
+    for a, b, marks, p, flags, _ in findings.edges():
+        shared = {"directed": marks == "->"} | ({} if p is None else {"largest_p": p})
+        shared |= {word: word in flags for word in FLAGS}
+        arcs = [(a, b, marks), (b, a, marks[::-1])]
+        for x, y, ends in arcs[:1] if marks == "->" and not is_pag else arcs:
+            mark = {"mark": ends[1]} if is_pag else {}
+            graph.add_edge(shown(x), shown(y), **shared, **mark, **findings.shares(x, y, ends))
     return "\n".join(nx.generate_graphml(graph, named_key_ids=True)) + "\n"
 
 
@@ -157,9 +215,11 @@ def write(findings: Findings, path: Path) -> None:
         with replacing(path) as draft:
             draft.write_text(TEXTS[format_of(path)](findings), encoding="utf-8")
         return
-    from pit_ref.reports.drawing import draw_difference, draw_result
+    from pit_ref.pictures.marking import difference_picture
 
-    if findings.truth:
-        draw_difference(findings.truth.dag, findings.result.to_networkx(), path)
+    result = findings.result
+    if truth := findings.truth:
+        learned = {"Learned": result.to_networkx()}
+        difference_picture(truth.dag, learned, (), truth.expected, result.support).save(path)
     else:
-        draw_result(findings.result, path)
+        result.picture().save(path)

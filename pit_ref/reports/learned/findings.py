@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pit_ref.graphs.knowledge import Knowledge
-from pit_ref.learning.result import Result
+from pit_ref.learning.result import Pair, Result
 from pit_ref.tables.matrices import Correlations
 from pit_ref.tables.table import Table
 from pit_ref.wording import joined, some
@@ -27,13 +27,26 @@ FLAGS = {
     "disputed": EdgeFlag("disagreements", "the data disagree with the knowledge, which prevails"),
 }
 
+# What a PAG says by each kind of edge, under its marks. In a CPDAG an arrow is a direct cause.
+KINDS = {
+    "->": "A causes B, perhaps through other variables. They may also have a hidden common cause.",
+    ">>": "Neither causes the other: they have a hidden common cause.",
+    "o>": "B does not cause A. Either A causes B, or they have a hidden common cause, or both.",
+    "oo": "A causes B, or B causes A, or they have a hidden common cause. The data cannot tell.",
+    "--": "One causes the other.",
+}
+
+# The shares of resamples with the edge, with its own marks, with source → target and the reverse
+SHARES = "support", "support_as_shown", "support_forward", "support_backward"
+
 
 class ReportedEdge(NamedTuple):
     source: Any
     target: Any
-    directed: bool
+    marks: str  # At the source, then at the target
     largest_p: float | None  # None if no test answered, as in a search by score
     flags: list[str]
+    shares: dict[str, float]  # Of resamples, under the names in `SHARES`. Empty without resamples
 
 
 class Findings(NamedTuple):
@@ -41,17 +54,42 @@ class Findings(NamedTuple):
     table: Table | Correlations
     truth: "Truth | None" = None
     knowledge: Knowledge | None = None
+    is_dag: bool = False  # For tools that would take anything more for an edge
 
     def edges(self) -> Iterator[ReportedEdge]:
+        """Kind by kind, as in `KINDS`."""
         result = self.result
         flagged = {
             word: set(map(frozenset, getattr(result, flag.listed_in)))
             for word, flag in FLAGS.items()
         }
-        for pairs, directed in ((result.directed_edges, True), (result.undirected_edges, False)):
-            for pair in pairs:
-                flags = [word for word in FLAGS if frozenset(pair) in flagged[word]]
-                yield ReportedEdge(*pair, directed, result.p_values.get(pair), flags)
+        kinds: dict[str, list[Pair]] = {marks: [] for marks in KINDS}
+        kinds["->"] += result.directed_edges
+        for a, b in result.edges:
+            if (marks := result.marks[b, a] + result.marks[a, b]) == ">o":
+                kinds["o>"].append((b, a))
+            elif marks not in ("->", ">-"):
+                kinds[marks].append((a, b))
+        for marks, pairs in kinds.items():
+            for a, b in pairs:
+                flags = [word for word in FLAGS if frozenset((a, b)) in flagged[word]]
+                p, shares = result.p_values.get((a, b)), self.shares(a, b, marks)
+                yield ReportedEdge(a, b, marks, p, flags, shares)
+
+    def missed(self) -> list[ReportedEdge]:
+        """The pairs that half of the resamples or more join, though the graph does not."""
+        if self.result.support is None or self.is_dag:
+            return []
+        marks = "oo" if self.result.is_pag else "--"
+        pairs = self.result.support.missed_by(self.result.edges)
+        return [ReportedEdge(a, b, marks, None, [], self.shares(a, b, marks)) for a, b in pairs]
+
+    def shares(self, a: Any, b: Any, marks: str) -> dict[str, float]:
+        if (support := self.result.support) is None:
+            return {}
+        as_shown = support.marks(a, b).get(marks, 0.0)
+        shares = support[a, b], as_shown, support.arrow(a, b), support.arrow(b, a)
+        return dict(zip(SHARES, shares, strict=True))
 
     def as_dag(self) -> "Findings":
         """With each undirected edge directed as in `Result.to_dag`."""
@@ -62,7 +100,7 @@ class Findings(NamedTuple):
         note = f"This is one DAG of several. The data do not give the direction of {listed}."
         notes = [*self.result.notes, *[note] * bool(chosen)]
         result = replace(self.result, directed_edges=arrows, undirected_edges=[], notes=notes)
-        return self._replace(result=result, truth=None)
+        return self._replace(result=result, truth=None, is_dag=True)
 
     def in_order(self, names: frozenset[Any]) -> list[Any]:
         return sorted(names, key=self.table.names.index)

@@ -2,12 +2,13 @@
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from pit_ref.reports.learned.findings import FLAGS, Findings
-from pit_ref.wording import braced, counted, joined, shown, some
+from pit_ref.graphs.support import Support
+from pit_ref.reports.learned.findings import FLAGS, KINDS, Findings, ReportedEdge
+from pit_ref.wording import braced, counted, joined, marked, shown, some
 
 WIDTH = 100
 BRIEF_SEPSETS, BRIEF_NAMES = 40, 60
@@ -21,7 +22,7 @@ _WRAPPER = textwrap.TextWrapper(
 def summary(findings: Findings, full: bool = False) -> Iterator[str]:
     """Its lines. Unless `full`, long lists of columns and separating sets are cut."""
     yield from _settings(findings)
-    sections = (_columns, _knowledge, _edges, _removed, _comparison)
+    sections = (_columns, _knowledge, _edges, _meanings, _resamples, _removed, _comparison)
     for section in (*(each(findings, full) for each in sections), _notes(findings)):
         if (heading := next(section, None)) is not None:
             yield from ("", heading)
@@ -36,11 +37,11 @@ def _settings(findings: Findings) -> Iterator[str]:
         for name in ("max_size", "seconds")
         if settings[name] is not None
     ]
-    if "test" in settings:
+    if "score_gain" not in settings:
         method = "{test} test, alpha {alpha:g}, {orientation} orientation".format(**settings)
         work = counted(result.n_distinct_tests + result.n_orientation_tests, "test")
     else:
-        method = f"BIC {settings['score_gain']:,.1f} above the empty graph's"
+        method = f"score {settings['score_gain']:,.1f} above the empty graph's"
         work = counted(settings["exact_fits"], "exact fit")
     yield f"{result.algorithm}, {method}{''.join(limits)}"
     yield (
@@ -84,20 +85,51 @@ def _edges(findings: Findings, full: bool) -> Iterator[str]:
     if not edges:
         yield "No edges"
         return
-    evidence = ", with the largest p-value of each" if result.p_values else ""
+    evidence = ["largest p-value"] * bool(result.p_values) + ["support"] * bool(edges[0].shares)
+    heading = f"Edges, with the {' and the '.join(evidence)} of each" if evidence else "Edges"
+    directed, others = len(result.directed_edges), "other" if result.is_pag else "undirected"
     yield (
-        f"Edges{evidence}: {len(result.directed_edges):,} directed, "
-        f"{len(result.undirected_edges):,} undirected, {counted(len(result.conflicts), 'conflict')}"
+        f"{heading}: {directed:,} directed, {len(edges) - directed:,} {others}, "
+        f"{counted(len(result.conflicts), 'conflict')}"
     )
-    yield from _aligned(
-        (joined(a, b, directed), f"{_p_value(p):9}{', '.join(flags)}")
-        for a, b, directed, p, flags in edges
-    )
+    yield from _aligned(_row(edge, result.support) for edge in edges)
     used = {word for edge in edges for word in edge.flags}
     yield from (f"{word}: {flag.meaning}" for word, flag in FLAGS.items() if word in used)
     linked = {name for edge in edges for name in edge[:2]}
     if alone := [name for name in result.nodes if name not in linked]:
         yield from _wrapped(f"Without edges: {_listed(alone, full)}")
+
+
+def _row(edge: ReportedEdge, support: Support | None) -> list[str]:
+    shares = "" if support is None else _support(support, *edge[:2])
+    return [marked(*edge[:3]), _p_value(edge.largest_p), shares, ", ".join(edge.flags)]
+
+
+def _support(support: Support, a: Any, b: Any) -> str:
+    """Such as `0.95 (→ 0.80, – 0.15)`."""
+    parts = [f"{marked('', '', m).strip()} {share:.2f}" for m, share in support.marks(a, b).items()]
+    return f"{support[a, b]:.2f}" + (f" ({', '.join(parts)})" if parts else "")
+
+
+def _meanings(findings: Findings, full: bool) -> Iterator[str]:
+    used = {edge.marks for edge in findings.edges()}
+    if findings.result.is_pag and used:
+        yield "What the edges mean, where causes may be hidden"
+        yield from _aligned(
+            (marked("A", "B", marks), meaning) for marks, meaning in KINDS.items() if marks in used
+        )
+
+
+def _resamples(findings: Findings, full: bool) -> Iterator[str]:
+    if (support := findings.result.support) is None:
+        return
+    yield f"Support, from {counted(support.resamples, 'resample')}, each a random half of the rows"
+    yield "It is the share of them with the edge. The brackets split it by direction."
+    if missed := findings.missed():
+        yield f"Likely, though the whole table gives no edge: {len(missed):,}"
+        pairs = (edge[:2] for edge in missed)
+        rows = ((f"{shown(a)}, {shown(b)}", _support(support, a, b)) for a, b in pairs)
+        yield from (f"  {line}" for line in _aligned(rows))
 
 
 def _p_value(p: float | None) -> str:
@@ -122,11 +154,19 @@ def _removed(findings: Findings, full: bool) -> Iterator[str]:
 def _comparison(findings: Findings, full: bool) -> Iterator[str]:
     if findings.truth is None:
         return
-    dag, (scores, faults) = findings.truth.dag, findings.truth.against(findings.result)
-    yield f"Against the true graph of {counted(dag.number_of_edges(), 'edge')}"
-    yield f"structural Hamming distance: {scores.cpdag_shd} (CPDAG), {scores.shd} (skeleton)"
-    yield f"edges:  precision {scores.precision:.2f}, recall {scores.recall:.2f}"
-    yield f"arrows: precision {scores.arrow_precision:.2f}, recall {scores.arrow_recall:.2f}"
+    scores, faults = findings.truth.against(findings.result)
+    if is_pag := findings.result.is_pag:
+        yield f"Against the true PAG of {counted(len(findings.truth.expected.edges) // 2, 'edge')}"
+    else:
+        yield f"Against the true graph of {counted(len(findings.truth.dag.edges), 'edge')}"
+    named, kind = scores._asdict(), "PAG" if is_pag else "CPDAG"
+    distance = named[f"{kind.lower()}_shd"]
+    yield f"structural Hamming distance: {distance} ({kind}), {scores.shd} (skeleton)"
+    things = {"edges": "", "arrows": "arrow_", "arrowheads": "arrowhead_", "tails": "tail_"}
+    rows = {f"{word}:": key for word, key in things.items() if f"{key}recall" in named}
+    for word, key in rows.items():
+        precision, recall = named[f"{key}precision"], named[f"{key}recall"]
+        yield f"{word:{max(map(len, rows))}} precision {precision:.2f}, recall {recall:.2f}"
     for fault, links in faults.items():
         if links:
             listed = _listed([str(link) for link in links], full)
@@ -140,10 +180,11 @@ def _notes(findings: Findings) -> Iterator[str]:
         yield from _wrapped(note)
 
 
-def _aligned(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
-    listed = list(rows)
-    width = min(max(len(left) for left, _ in listed), WIDTH // 2)
-    return (f"{left:{width}}  {right}".rstrip() for left, right in listed)
+def _aligned(rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    """In columns. One that is empty throughout takes no room."""
+    columns = [cells for cells in zip(*rows, strict=True) if any(cells)]
+    widths = [min(max(map(len, cells)), WIDTH // 2) for cells in columns]
+    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in zip(*columns, strict=True))
 
 
 def _listed(items: list[Any], full: bool) -> str:

@@ -27,7 +27,7 @@ class EdgeMark(Enum):
     KNOWN = "directed by background knowledge"
     CONFLICT = "conflicting evidence on direction"
     UNTESTED = "could not be tested"
-    MISSED = "likely, but missed by the whole table"
+    MISSED = "often in resamples, but not in the whole table"
     FALSE = "false edge"
     LOST = "lost edge"
     MISDIRECTED = "misdirected edge"

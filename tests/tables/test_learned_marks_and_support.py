@@ -129,7 +129,7 @@ def findings(frame):
 def test_the_summary_shows_support_and_likely_edges(findings):
     text = " ".join(" ".join(summary(findings)).split())
     assert "0.75 (→ 0.50, – 0.25)" in text
-    assert "no edge: 1 A, F 0.50 (→ 0.50)" in text
+    assert "or more: 1 A, F 0.50 (→ 0.50)" in text
 
 
 def test_files_show_support_and_likely_edges(findings):

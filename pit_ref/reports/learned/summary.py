@@ -126,7 +126,7 @@ def _resamples(findings: Findings, full: bool) -> Iterator[str]:
     yield f"Support, from {counted(support.resamples, 'resample')}, each a random half of the rows"
     yield "It is the share of them with the edge. The brackets split it by direction."
     if missed := findings.missed():
-        yield f"Likely, though the whole table gives no edge: {len(missed):,}"
+        yield f"Missed by the whole table, but in half of them or more: {len(missed):,}"
         pairs = (edge[:2] for edge in missed)
         rows = ((f"{shown(a)}, {shown(b)}", _support(support, a, b)) for a, b in pairs)
         yield from (f"  {line}" for line in _aligned(rows))

@@ -21,10 +21,12 @@ from pit_ref.independence.data import MIN_ROWS, DataTest
 from pit_ref.independence.source import Source
 from pit_ref.learning.limits import require_whole
 from pit_ref.learning.result import Result
+from pit_ref.tables.assembly import as_table
 from pit_ref.tables.matrices import Correlations
 from pit_ref.wording import counted
 
 PROGRESS_DELAY = 1  # Seconds
+TESTING = {"test", "alpha"}  # The other options for reading data are those of the table.
 
 
 def learn_with_support(
@@ -47,6 +49,9 @@ def learn_with_support(
     require_whole("seed", seed, 0)
     seed = int(seed or 0)
     _require_rows(data, reading)
+    if not isinstance(data, DataTest):  # The data are read once, as a stream must be.
+        data = as_table(data, **{name: reading[name] for name in reading.keys() - TESTING})
+        reading = {name: reading[name] for name in reading if name in TESTING}
     result = learn(data, trace=trace, **reading)
     if result.cut_short == "seconds":
         return replace(result, notes=[*result.notes, "No time was left for the resamples."])

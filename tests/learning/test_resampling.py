@@ -89,6 +89,18 @@ def test_a_half_may_lack_a_category_or_a_whole_column(frame, algorithm):
     assert support["spike", "D"] <= 0.5
 
 
+def test_a_refused_half_is_left_out_and_loses_nothing(frame):
+    result = pit_ref.learn(frame.assign(G=np.eye(600)[0] / 2), "copula-search", resamples=4)
+    assert (result.support.resamples, result.support["C", "D"]) == (2, 1)
+    assert "leaves out 2 resamples: 'G' is constant" in result.notes[-1]
+
+
+def test_options_of_the_table_and_the_test_reach_the_resamples(frame):
+    support = pit_ref.learn(frame, drop="A", test="copula", alpha=0.9, resamples=4).support
+    assert support["E", "F"] == 1
+    assert support.get(("A", "C")) is None
+
+
 def test_an_untested_edge_has_no_support(frame):
     frame.loc[:299, "A"], frame.loc[300:, "E"] = np.nan, np.nan
     result = pit_ref.learn(frame, resamples=4)

@@ -150,7 +150,7 @@ def to_dot(findings: Findings) -> str:
 def _remarks(findings: Findings) -> list[str]:
     """The notes, and the missed edges, which a program must not take for part of the graph."""
     missed = [
-        f"Often in resamples, but missed: {marked(*edge[:3])}, support {edge.shares['support']:.2f}."
+        f"In resamples, but missed: {marked(*edge[:3])}, support {edge.shares['support']:.2f}."
         for edge in findings.missed()
     ]
     return [*map(shown, findings.notes), *missed]

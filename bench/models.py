@@ -192,6 +192,13 @@ def missing_at_random(random, n):
 
 
 @model(5000, "x-w y-w", "x y")
+def measured_below_a_threshold(random, n):
+    x, y, noise = random.normal(size=(3, n))
+    w = x + y + noise
+    return {"x": np.where(w > 0.5, np.nan, x), "y": y, "w": w}
+
+
+@model(5000, "x-w y-w", "x y")
 def missing_categories(random, n):
     x, y = random.integers(2, size=(2, n))
     w = random.random(n) < expit(2 * (x + y - 1))

@@ -24,7 +24,6 @@ SEEDS, MOST_WRONG = 20, 3
 ALPHA = 0.05
 SHAPES = [(100, 1000), (100, 10_000)]  # Columns and rows
 TRIALS = {100: 400, 1000: 300, 10_000: 100, 100_000: 30}  # By rows
-TOO_FAINT = {("interaction", 100), ("wave", 100)}  # Shown but not judged: the docs give this limit.
 
 
 @pytest.fixture
@@ -60,8 +59,7 @@ def test_auto_holds_its_level(rows):
         counts[name] = sum(test.outcome(x, y, given).p <= ALPHA for test in tests)
         show(name, f"{rows:,}", f"{counts[name] / TRIALS[rows]:.1%}")
     show("mean", f"{rows:,}", f"{mean(counts.values()) / TRIALS[rows]:.1%}")
-    judged = [count for name, count in counts.items() if (name, rows) not in TOO_FAINT]
-    assert max(judged) <= binom.ppf(0.95, TRIALS[rows], 2 * ALPHA)
+    assert max(counts.values()) <= binom.ppf(0.95, TRIALS[rows], 2 * ALPHA)
 
 
 def network_samples(kind, rows):

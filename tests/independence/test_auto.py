@@ -20,8 +20,10 @@ from pit_ref.independence.general import features
 from pit_ref.independence.general.least_squares import find_residuals, regress
 from pit_ref.independence.general.residuals import CheckRequest, compare_residuals
 from pit_ref.independence.general.terms import INDICES, Sample, plan_terms
+from pit_ref.independence.general.truncation import corrected_outcome
 
 SKELETONS = [name for name, model in MODELS.items() if not model.causes]
+BIASED = ["parabola", "effect modification", "missing at random"]
 
 
 def arcs(result, without=()):
@@ -47,9 +49,7 @@ def test_a_model_gives_its_skeleton(name):
     assert sum(map(bool, faults)) <= 1, faults
 
 
-@pytest.mark.parametrize(
-    "name", ["exponential noise", "parabola", "effect modification", "missing at random"]
-)
+@pytest.mark.parametrize("name", [*BIASED, "exponential noise", "measured below a threshold"])
 def test_the_level_holds_where_the_linear_test_fails(name):
     (x, y, *given), frames = MODELS[name].null, [MODELS[name].sample(s, 4000) for s in range(60)]
 
@@ -89,7 +89,7 @@ def test_features_in_blocks_give_the_same_doubts(messy, monkeypatch):
         np.testing.assert_allclose(ours, theirs, atol=1e-4)
 
 
-@pytest.mark.parametrize("name", ["parabola", "effect modification", "missing at random"])
+@pytest.mark.parametrize("name", BIASED)
 def test_a_weak_edge_is_still_found(name):
     frame, (x, y, *given) = MODELS[name].sample(0, 4000), MODELS[name].null
     frame[x] += 0.2 * frame[y]
@@ -239,6 +239,21 @@ def test_columns_missing_together_are_weighted_once():
     frame.loc[random.random(len(x)) < expit(0.8 * frame.w - 1), ["x", "y"]] = np.nan
     assert DataTest(frame).outcome("x", "y").p > 0.01
     assert any(note.endswith("x, y (by w).") for note in pit_ref.learn(frame).notes)
+
+
+def test_the_correction_for_selected_rows_is_that_of_regression_on_the_drivers():
+    frame = MODELS["measured below a threshold"].sample(0, 3000)
+    frame["s"] = frame.w + frame.y + np.random.default_rng(1).normal(size=len(frame))
+    checked, (x, y, w, s) = DataTest(frame).family.tester(), range(4)
+    found = corrected_outcome(checked.partial_correlation, checked.spreads, x, y, 1 << s, 1 << w)
+
+    seen = frame.dropna().cov(ddof=0).to_numpy()
+    slopes, everywhere = seen[w] / seen[w, w], frame.w.var(ddof=0)
+    whole = seen + np.outer(slopes, slopes) * (everywhere - seen[w, w])
+    precision = np.linalg.inv(whole[np.ix_([x, y, s], [x, y, s])])
+    r = -precision[0, 1] / np.sqrt(precision[0, 0] * precision[1, 1])
+    df = (frame.x.count() - 4) * seen[w, w] / everywhere
+    assert found.statistic == pytest.approx(np.sqrt(df) * np.arctanh(r), rel=1e-4)
 
 
 @pytest.mark.parametrize("kind", [float, bool])

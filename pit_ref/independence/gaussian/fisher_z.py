@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pit_ref.compiling.jit import record
+from pit_ref.compiling.jit import inlined, record
 from pit_ref.independence.family import Family, Outcome, no_answer
 from pit_ref.independence.gaussian.moments import (
     DETERMINED,
@@ -36,7 +36,7 @@ class PartialCorrelation(NamedTuple):
         moments, space = self
         xx = yy = 1.0  # The variances that the conditions leave
         if is_empty(given) and moments.gaps.shape[1] == 0:  # Most questions of a wide table
-            r, rows, df = moments.products[x, y], moments.n_rows, moments.n_rows - 3
+            xy, rows, df = moments.products[x, y], moments.n_rows, moments.n_rows - 3
         else:
             k, matrix = 0, space.matrix
             for v in members(given):
@@ -47,10 +47,16 @@ class PartialCorrelation(NamedTuple):
             if rows <= k + 3 or matrix[k, k] == 0 or matrix[k + 1, k + 1] == 0:
                 return no_answer(rows)
             df = rows - 3 - partial_out(matrix, 0, k, k + 2)
-            xx, yy = matrix[k, k], matrix[k + 1, k + 1]
-            r = matrix[k + 1, k] / math.sqrt(xx * yy) if min(xx, yy) > NEGLIGIBLE else 0.0
-        z = math.sqrt(df) * math.atanh(max(-LARGEST_CORRELATION, min(r, LARGEST_CORRELATION)))
-        return Outcome(z, float(df), math.erfc(abs(z) * math.sqrt(0.5)), rows, True, xx, yy)
+            xy, xx, yy = matrix[k + 1, k], matrix[k, k], matrix[k + 1, k + 1]
+        return fisher_z(xy, xx, yy, float(df), rows)
+
+
+@inlined
+def fisher_z(xy: float, xx: float, yy: float, df: float, rows: int) -> Outcome:
+    """From what the conditions leave of a correlation, and of two variances of 1."""
+    r = xy / math.sqrt(xx * yy) if min(xx, yy) > NEGLIGIBLE else 0.0
+    z = math.sqrt(df) * math.atanh(max(-LARGEST_CORRELATION, min(r, LARGEST_CORRELATION)))
+    return Outcome(z, df, math.erfc(abs(z) * math.sqrt(0.5)), rows, True, xx, yy)
 
 
 class FisherZ(Family):

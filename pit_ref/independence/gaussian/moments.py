@@ -39,7 +39,7 @@ class Submatrix(NamedTuple):
 
     columns: np.ndarray
     matrix: np.ndarray  # Their correlations, in the lower triangle
-    sums: np.ndarray
+    sums: np.ndarray  # If rows were taken out, this ends as 1 / the length left of each column.
     lost_rows: np.ndarray
     lost_values: np.ndarray
 
@@ -185,3 +185,13 @@ def partial_out(matrix: np.ndarray, start: int, stop: int, size: int) -> int:
                 for j in range(k + 1, i + 1):
                     matrix[i, j] -= slope * matrix[j, k]
     return rank
+
+
+@jitable
+def find_slopes(matrix: np.ndarray, known: int, i: int, slopes: np.ndarray) -> None:
+    """Of column i, by back substitution, once the first `known` columns are partialled out."""
+    for k in range(known - 1, -1, -1):
+        rest = matrix[i, k]
+        for j in range(k + 1, known):
+            rest -= matrix[j, k] * slopes[j]
+        slopes[k] = rest / matrix[k, k] if matrix[k, k] > NEGLIGIBLE else 0.0

@@ -21,8 +21,9 @@ from pit_ref.independence.general.residuals import (
     compare_residuals,
 )
 from pit_ref.independence.general.terms import INDICES, WAVE_DEGREE, Variables
+from pit_ref.independence.general.truncation import MOST_DRIVERS, Spreads, corrected_outcome
 from pit_ref.independence.tails import chi_square_tail
-from pit_ref.sets import Graph, NodeSet, is_empty, members, minus, plus, size
+from pit_ref.sets import Graph, NodeSet, is_empty, members, minus, no_nodes, plus, size
 
 DEPENDENT = 1e-5  # A fast p-value below it stands, if the dependence is too strong to be made up.
 
@@ -68,6 +69,7 @@ class Checked(NamedTuple):
     # Scratch space
     columns: np.ndarray
     patterns: np.ndarray
+    spreads: Spreads
     regression: LeastSquares
     compare: Any  # `compare_residuals`, compiled apart
 
@@ -80,7 +82,8 @@ class Checked(NamedTuple):
         regression = new_least_squares(variables)
         arguments = variables, regression, CheckRequest(columns, patterns, (0.0, 0.0), 0.0), 1, 1
         compare = compare_residuals.callback_for(*arguments)
-        return cls(linear, mixed, doubts, variables, ranks, columns, patterns, regression, compare)
+        scratch = columns, patterns, Spreads.for_columns(len(ranks)), regression
+        return cls(linear, mixed, doubts, variables, ranks, *scratch, compare)
 
     def outcome(self, x: int, y: int, given: NodeSet) -> Outcome:
         doubts, levels = self.doubts, self.variables.levels
@@ -93,19 +96,20 @@ class Checked(NamedTuple):
             irregular |= doubts.irregular[v]
             x_bend, y_bend = x_bend + doubts.bends[x, v], y_bend + doubts.bends[y, v]
             wavy |= max(doubts.degrees[x, v], doubts.degrees[y, v]) == WAVE_DEGREE
+        # The artefact is the largest partial correlation that the fast test might make up.
+        n_patterns, drivers, artefact = _list_patterns(doubts, x, y, given, self.patterns)
         if categorical:
             fast = self.likelihood_ratio.outcome(x, y, given)
-            excess = fast.statistic - fast.df
+        elif n_patterns and size(drivers) <= MOST_DRIVERS:
+            fast = corrected_outcome(self.partial_correlation, self.spreads, x, y, given, drivers)
         else:
             fast = self.partial_correlation.outcome(x, y, given)
-            excess = fast.statistic**2
+        excess = fast.statistic - fast.df if categorical else fast.statistic**2
         degree = np.int64(doubts.degrees[x, y])
         curved = degree > 1
         if math.isnan(fast.p) or (fast.p > INDEPENDENT and not curved):
             return fast
 
-        # The largest partial correlation that the fast test might have made up
-        n_patterns, artefact = _list_patterns(doubts, x, y, given, self.patterns)
         # Counting assumes nothing, and without conditions there is no regression to get wrong.
         if irregular and categorical < size(given) + 2 and not is_empty(given):
             x_bend = max(x_bend, _least_bend(self.variables, x, fast.x_left, fast.rows))
@@ -170,17 +174,18 @@ def _check(
     return Outcome(statistic, df, p, fast.rows, fast.enough, left[0], left[1])
 
 
-@jitable
+@inlined
 def _list_patterns(
     doubts: Doubts, x: int, y: int, given: NodeSet, patterns: np.ndarray
-) -> tuple[int, float]:
-    """The patterns of gaps that could relate X and Y in the complete rows, and their total tilt.
+) -> tuple[int, NodeSet, float]:
+    """The patterns of gaps that could relate X and Y in the complete rows.
 
+    Returns their number, their drivers and their total tilt.
     Gaps that follow the conditions and just one of the two cannot.
     """
-    count, tilt = 0, 0.0
+    count, drivers, tilt = 0, no_nodes(doubts.drivers), 0.0
     if len(doubts.tilts) == 0:
-        return count, tilt
+        return count, drivers, tilt
     for v in members(plus(plus(given, x), y)):
         beyond, pattern = doubts.drivers[v] & ~given, doubts.patterns[v]
         needed = not is_empty(minus(beyond, x)) and not is_empty(minus(beyond, y))
@@ -188,8 +193,12 @@ def _list_patterns(
             needed &= patterns[i] != pattern
         if needed:
             patterns[count] = pattern
-            count, tilt = count + 1, tilt + doubts.tilts[pattern]
-    return count, tilt
+            count, drivers, tilt = (
+                count + 1,
+                drivers | doubts.drivers[v],
+                tilt + doubts.tilts[pattern],
+            )
+    return count, drivers, tilt
 
 
 @jitable

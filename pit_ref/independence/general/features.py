@@ -48,7 +48,7 @@ def scores_of(table: Table) -> Scores:
     values, levels = standard_scores(table.columns), np.array(table.levels)
     step = max(CACHED_CELLS // table.n_rows, 1)
     skews, tails = np.hstack(
-        [_jarque_bera(values[v : v + step]) for v in range(0, len(values), step)]
+        [jarque_bera(values[v : v + step]) for v in range(0, len(values), step)]
     )
     departures = np.where(levels, 0, skews + tails)
     normal = departures < (DOUBTFUL if departures.max() >= NOT_NORMAL else NOT_NORMAL)
@@ -60,7 +60,7 @@ def scores_of(table: Table) -> Scores:
     return Scores(values, normal & (levels <= 1), skews)
 
 
-def _jarque_bera(scores: np.ndarray) -> np.ndarray:
+def jarque_bera(scores: np.ndarray) -> np.ndarray:
     """Its two χ² terms, of skewness and of kurtosis, for each line of standard scores."""
     rows = np.full(len(scores), scores.shape[1])
     if np.isnan(scores.sum()):
@@ -104,20 +104,24 @@ class Features:
         self.has_gaps = bool((self.counts < scores.shape[1]).any())
 
     def __iter__(self) -> Iterator[Block]:
-        """A large table is not kept whole. Its features are computed anew for each block."""
+        """A large table is not kept whole. Each block is computed afresh, in place of the last."""
         n_rows = self._scores.shape[1]
         if self._scores.size <= KEPT_CELLS:
             return iter([self.whole])
         step = math.ceil(n_rows / LARGE_BLOCKS)
-        return (self._block(slice(start, start + step)) for start in range(0, n_rows, step))
+        room = self._room(step)
+        return (self._block(slice(start, start + step), room) for start in range(0, n_rows, step))
 
     @cached_property
     def whole(self) -> Block:
-        return self._block(slice(0, None))
+        return self._block(slice(0, None), self._room(self._scores.shape[1]))
 
-    def _block(self, rows: slice) -> Block:
-        width, n_rows = 1 + len(self._shapes(np.zeros(0))), self._scores.shape[1]
-        features = np.empty((width, len(self._columns), len(range(n_rows)[rows])), np.float32)
+    def _room(self, rows: int) -> np.ndarray:
+        return np.empty((1 + len(self._shapes(np.zeros(0))), len(self._columns), rows), np.float32)
+
+    def _block(self, rows: slice, room: np.ndarray) -> Block:
+        n_rows = self._scores.shape[1]
+        features = room[..., : len(range(n_rows)[rows])]
         present = np.ones(
             features.shape[1:] if self.has_gaps else (1, features.shape[2]), np.float32
         )

@@ -11,10 +11,11 @@ from pit_ref.independence.gaussian.design import design_of
 from pit_ref.independence.gaussian.fisher_z import PartialCorrelation
 from pit_ref.independence.gaussian.mixed import Mixed
 from pit_ref.independence.gaussian.moments import Moments, new_submatrix
+from pit_ref.independence.gaussian.scores import standard_scores
 from pit_ref.independence.general.bends import find_bends
 from pit_ref.independence.general.checked import Checked, Doubts
-from pit_ref.independence.general.features import scores_of
-from pit_ref.independence.general.gaps import find_gap_models
+from pit_ref.independence.general.features import DOUBTFUL, Scores, jarque_bera, scores_of
+from pit_ref.independence.general.gaps import GapModel, find_gap_models
 from pit_ref.independence.general.terms import MAX_TERMS, Variables
 from pit_ref.sets import node_set
 from pit_ref.sets.wide import to_sets
@@ -23,6 +24,7 @@ from pit_ref.wording import some
 
 LINKED = 5  # A correlation of so many standard errors is no accident.
 TILT = 2  # Gaps induce a correlation of at most so many times the share of them that is explained.
+SELECTED_BEND = 0.2  # The most that gaps bend a pair, if drivers explain them and the pair wholly
 
 
 class General(Family):
@@ -38,6 +40,8 @@ class General(Family):
         scores = scores_of(table)
         self.values, self.levels = scores.values, np.array(table.levels)
         self.gap_models = find_gap_models(table, scores.values)
+        for model in self.gap_models:
+            _spare_if_only_selected(table, scores, model)
         measured = self.levels == 0
         if (measured & ~scores.normal).any():
             self.columns = tuple(
@@ -52,11 +56,22 @@ class General(Family):
             self.moments = _first_columns(self.moments, self.design.starts)
             r = self.moments.products[np.ix_(measured, measured)]
         self.bends = find_bends(table, scores, r)
+        for model in self.gap_models:
+            self._discount_bends(model)
         for v in np.flatnonzero(self.levels).tolist():  # The check takes categories by their codes.
             self.values[v] = np.where(table.columns[v] < 0, np.float32("nan"), table.columns[v])
         self.is_gaussian = not self.bends.irregular.any() and not self.gap_models
         if (self.levels > 1).any():
             self._choose_defaults()
+
+    def _discount_bends(self, model: GapModel) -> None:
+        """Gaps at one end bend a column against its drivers' relatives. That is no dependence."""
+        closeness = (self.moments.products[model.drivers] ** 2).max(axis=0)
+        closeness[model.drivers] = 0
+        limits = SELECTED_BEND * model.explained**2 * closeness
+        for v in model.columns:
+            induced = self.bends.shares[v] < limits
+            self.bends.degrees[v, induced] = self.bends.degrees[induced, v] = 1
 
     def _choose_defaults(self) -> None:
         """Columns that are related to no other have no say, so adding one changes nothing."""
@@ -107,6 +122,22 @@ class General(Family):
         variables = Variables(self.values, self.levels, widths, gappy, roots)
         ranks = np.argsort(np.argsort([str(name) for name in self.table.names], kind="stable"))
         return doubts, variables, ranks
+
+
+def _spare_if_only_selected(table: Table, scores: Scores, model: GapModel) -> None:
+    """Gaps at one end skew a normal column, and its normal scores would bend its straight lines.
+
+    It goes back to its standard scores if it is normal about a line in the drivers of its gaps.
+    """
+    for v in model.columns:
+        if table.levels[v] or scores.normal[v]:
+            continue
+        lines = np.vstack([standard_scores([table.columns[v]]), scores.values[model.drivers]])
+        complete = lines[:, ~np.isnan(lines).any(axis=0)]
+        column, *drivers = complete - complete.mean(axis=1, keepdims=True)
+        residuals = column - np.linalg.lstsq(np.transpose(drivers), column)[0] @ drivers
+        if jarque_bera(standard_scores([residuals])).sum() < DOUBTFUL:
+            scores.values[v], scores.normal[v] = lines[0], True
 
 
 def _first_columns(moments: Moments, starts: np.ndarray) -> Moments:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import jitable
-from pit_ref.independence.gaussian.moments import NEGLIGIBLE, partial_out, vectorised
+from pit_ref.independence.gaussian.moments import NEGLIGIBLE, find_slopes, partial_out, vectorised
 from pit_ref.independence.general.terms import (
     BLOCK,
     MAX_TERMS,
@@ -81,7 +81,7 @@ def find_indices(space: LeastSquares, plan: Plan) -> None:
             if squares > most:
                 best, most = i, squares
         slopes = space.terms.indices[end]
-        _find_slopes(matrix, known, best, slopes)
+        find_slopes(matrix, known, best, slopes)
         slopes[0] -= matrix[best, 0] / matrix[0, 0]  # Its mean
         for k in range(known):
             slopes[k] *= (matrix[0, 0] / most) ** 0.5
@@ -94,7 +94,7 @@ def find_residuals(
     """After a regression: fill `space.residuals`."""
     terms, slopes, known, rows = space.terms, space.slopes, plan.x_start, len(sample.rows)
     for i in range(known, plan.size):
-        _find_slopes(space.matrix, known, i, slopes[i])
+        find_slopes(space.matrix, known, i, slopes[i])
     for start in range(0, rows, BLOCK):
         fill(variables, terms, columns, plan, sample, start)
         for i in range(known, plan.size):
@@ -196,13 +196,3 @@ def add_products(lines: np.ndarray, size: int, width: int, matrix: np.ndarray) -
 @vectorised
 def _add_multiples(sums: Three, factor: np.float32, values: Three) -> Three:
     return sums[0] + factor * values[0], sums[1] + factor * values[1], sums[2] + factor * values[2]
-
-
-@jitable
-def _find_slopes(matrix: np.ndarray, known: int, i: int, slopes: np.ndarray) -> None:
-    """Of term i, by back substitution, once the first `known` terms have been partialled out."""
-    for k in range(known - 1, -1, -1):
-        rest = matrix[i, k]
-        for j in range(k + 1, known):
-            rest -= matrix[j, k] * slopes[j]
-        slopes[k] = rest / matrix[k, k] if matrix[k, k] > NEGLIGIBLE else 0.0

@@ -14,6 +14,7 @@ from scipy.special import expit
 import pit_ref
 from bench.models import MODELS
 from bench.simulated import gaussian_sample, random_network, with_categories
+from pit_ref.compiling.kernel import Kernel
 from pit_ref.experiments.networks import load_network
 from pit_ref.independence.data import DataTest
 from pit_ref.independence.general import features
@@ -245,7 +246,8 @@ def test_the_correction_for_selected_rows_is_that_of_regression_on_the_drivers()
     frame = MODELS["measured below a threshold"].sample(0, 3000)
     frame["s"] = frame.w + frame.y + np.random.default_rng(1).normal(size=len(frame))
     checked, (x, y, w, s) = DataTest(frame).family.tester(), range(4)
-    found = corrected_outcome(checked.partial_correlation, checked.spreads, x, y, 1 << s, 1 << w)
+    question = x, y, 1 << s, 1 << w
+    found = Kernel(corrected_outcome)(checked.partial_correlation, checked.spreads, *question)
 
     seen = frame.dropna().cov(ddof=0).to_numpy()
     slopes, everywhere = seen[w] / seen[w, w], frame.w.var(ddof=0)

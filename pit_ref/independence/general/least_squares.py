@@ -16,7 +16,6 @@ from pit_ref.independence.general.terms import (
     Variables,
     combine,
     fill,
-    gather,
     new_terms,
     squash,
 )
@@ -127,32 +126,29 @@ def share_left(matrix: np.ndarray, start: int, stop: int, known: int) -> float:
 
 
 @jitable
-def level_out(
-    space: LeastSquares, scores: np.ndarray, count: int, lines: int, rows: np.ndarray
-) -> int:
-    """Centre the residuals within each of `count` bins of a condition. Returns the bins in use.
+def level_out(space: LeastSquares, count: int, lines: int, rows: int) -> int:
+    """Centre the residuals within each of `count` bins of `space.gathered`. Returns those in use.
 
-    That takes out the steps and the quick waves that polynomials miss.
+    That takes out the steps, corners and quick waves that polynomials miss.
     """
     bins, gathered, sizes, sums = space.bins, space.gathered, space.bin_sums[0], space.bin_sums[1]
-    gather(scores, rows, gathered)
-    for i in range(len(rows)):
+    for i in range(rows):
         bins[i] = np.int32((squash(gathered[i]) + np.float32(1)) * np.float32(count / 2))
     for b in range(count + 1):
         sizes[b] = 0
     used = 0
-    for i in range(len(rows)):
+    for i in range(rows):
         used += sizes[bins[i]] == 0
         sizes[bins[i]] += 1
     for line in range(lines):
         residuals = space.residuals[line]
         for b in range(count + 1):
             sums[b] = 0
-        for i in range(len(rows)):
+        for i in range(rows):
             sums[bins[i]] += residuals[i]
         for b in range(count + 1):
             sums[b] /= sizes[b]
-        for i in range(len(rows)):
+        for i in range(rows):
             residuals[i] -= sums[bins[i]]
     return used
 

@@ -32,6 +32,7 @@ from pit_ref.independence.general.terms import (
     Plan,
     Sample,
     Variables,
+    gather,
     multiply,
     plan_terms,
 )
@@ -96,15 +97,38 @@ def compare_residuals(
         bins = int(min(rows / ROWS_PER_BIN / max(len(conditions), 1), 4 * effort**0.5, MAX_BINS))
         # A heavily weighted row would have a bin almost to itself, and lose its residual.
         if stage == SECOND and bins >= FEWEST_BINS and len(sample.roots) == 0:
-            for v in conditions:
-                if variables.levels[v] == 0:
-                    rank += level_out(space, variables.values[v], bins, ends, sample.rows) - 1
+            rank += _level_out_all(
+                variables, space, question.columns[len(INDICES) :], plan, sample.rows, bins
+            )
         slack = question.slack if stage == FIRST and plan.has_pairs else 0.0
         found = _test_products(space, plan, rows, rank, slack)
         curves_matter = degree > 1 and found.p_curved < INDEPENDENT and found.p_linear > CONFIRMED
         if (found.is_straight or found.p_linear > INDEPENDENT) and not curves_matter:
             break
     return found
+
+
+@jitable
+def _level_out_all(
+    variables: Variables,
+    space: LeastSquares,
+    columns: np.ndarray,
+    plan: Plan,
+    rows: np.ndarray,
+    bins: int,
+) -> int:
+    """By bins of each continuous condition, then of X's and Y's fits. Returns the rank added."""
+    k, rank, gathered = len(columns) - 2, 0, space.gathered
+    for i in range(k + 2):
+        if i == k and (k == 1 or rank == 0):  # Bins of the fits would add nothing.
+            break
+        if variables.levels[columns[i]] == 0:
+            gather(variables.values[columns[i]], rows, gathered)
+            residuals = space.residuals[0 if i == k else plan.y_start - plan.x_start]
+            for row in range(len(rows) if i >= k else 0):
+                gathered[row] -= residuals[row]
+            rank += level_out(space, bins, plan.size - plan.x_start, len(rows)) - 1
+    return rank
 
 
 @jitable

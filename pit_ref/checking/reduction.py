@@ -13,7 +13,7 @@ from pit_ref.checking.budget import Failure, Schedule
 from pit_ref.checking.hangs import TINY, as_hang
 from pit_ref.checking.names import Naming, draw_names, positions, scattered_integers
 from pit_ref.checking.puzzle import NodeNames, Puzzle
-from pit_ref.checking.streams import posed, small_dag
+from pit_ref.checking.streams import small_problem
 from pit_ref.graphs.generators.plain import shuffled
 from pit_ref.harness.problem import Problem
 from pit_ref.harness.shrink import shrink
@@ -124,8 +124,8 @@ class Reduction:
         for turn in range(leaps):
             fewer = self._random.choice((1, 2))
             if turn % 2 or n > SMALL:
-                dag = small_dag(rng, max(min(n, LARGEST_LEAP + 1) - fewer, TINY))
-                smaller = posed(self.task, self._random, dag)
+                size = max(min(n, LARGEST_LEAP + 1) - fewer, TINY)
+                smaller = small_problem(self.task, rng, self._random, size)
             else:
                 lone_first = sorted(range(n), key=lambda v: (skeleton[v] > 0, rng.random()))
                 smaller = shuffled(rng, problem.reordered(lone_first[fewer:]))

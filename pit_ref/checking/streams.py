@@ -55,7 +55,7 @@ class Stream:
                 break
             self.in_time = False  # Until it is recorded. A ladder then starts again from below.
             if self.task.fewest_nodes <= drawn.n <= self.task.most_nodes:
-                problem = posed(self.task, self.random, drawn)
+                problem = _posed(self.task, self.random, drawn)
                 extras = self.task.draw_extras(self.random, problem.dag)
                 names = draw_names(self.random, self.namings, problem.dag.n)
                 puzzle = Puzzle.of(problem, names, extras)
@@ -140,7 +140,7 @@ def all_streams(task: Task, seed: int, namings: tuple[Naming, ...], lying: bool)
     return streams
 
 
-def posed(task: Task, random: Random, drawn: Dag | Problem) -> Problem:
+def _posed(task: Task, random: Random, drawn: Dag | Problem) -> Problem:
     """Where the task hides nodes, most DAGs get hidden common causes in place of a few edges."""
     if isinstance(drawn, Problem) or not task.has_hidden_nodes:
         return Problem.of(drawn)
@@ -150,10 +150,12 @@ def posed(task: Task, random: Random, drawn: Dag | Problem) -> Problem:
     return Problem(confounded.with_confounders(rest, spouses), n_hidden=len(spouses))
 
 
-def small_dag(rng: Rng, n: int) -> Dag:
+def small_problem(task: Task, rng: Rng, random: Random, n: int) -> Problem:
     """From one of the families that are richest in faults."""
+    if task.has_hidden_nodes and random.random() < 0.5:
+        return shuffled(rng, _hiding(random.choice(confounded.FAMILIES), rng, n))
     family = (_dense, chordal_dag, families.nearly_chordal)[rng.integers(3)]
-    return arranged(rng, family(rng, n))
+    return _posed(task, random, arranged(rng, family(rng, n)))
 
 
 def _pags(shape: Shape) -> list[Problem]:

@@ -4,7 +4,7 @@ import networkx as nx
 
 import pit_ref
 from pit_ref.checking.targets import load_target
-from tests.checking.learners import Exhaustive, Stable, Textbook, variant
+from tests.checking.learners import FAULTY, Exhaustive, Stable, Textbook, variant
 
 
 def test_plain_pc_depends_on_the_order_and_the_report_replays():
@@ -62,3 +62,12 @@ def test_an_algorithm_of_ones_own_is_a_target_and_a_reference():
     assert pit_ref.check(everyone, no_more_tests_than="pit").fault.kind == "too many tests"
     report = pit_ref.check(Exhaustive.learner, no_more_tests_than=everyone)
     assert report.fault.kind == "too many tests"
+
+
+def test_shrinking_keeps_to_positions_when_they_were_promised():
+    def by_position(nodes, independent):
+        assert nodes == list(range(len(nodes)))
+        return FAULTY["no rule 3"][0](nodes, independent)
+
+    report = pit_ref.check(by_position, names="positions")
+    assert (report.fault.kind, list(report.counterexample)) == ("missing arrow", [0, 1, 2, 3])

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 import pit_ref
@@ -78,8 +79,7 @@ def test_a_snippet_passes_where_the_library_is_right(library, task):
         ("bnlearn", "5.1", "data", "false edge", 4, ""),
         ("pgmpy", "1.1.2", "knowledge", "false edge", 3, "later tier"),
         ("causal-learn", "0.1.4.8", "knowledge", "wrong arrow", 3, "forbidden both ways"),
-        ("causal-learn", "0.1.4.8", "pag", "wrong mark", 5, "selection bias"),
-        ("pyagrum", "3.3.1", "pag", "wrong mark", 5, "selection bias"),
+        ("andrey-core", "0.10.0", "pag", "false edge", 9, "second phase"),
         ("pybnesian", "0.5.1", "knowledge", "missing arrow", 4, "rule 4"),
         ("pybnesian", "0.5.1", "cpdag", "missing arrow", 4, "collider"),
         ("pyagrum", "3.3.1", "cpdag", "wrong arrow", 5, ""),
@@ -95,6 +95,19 @@ def test_a_known_fault_is_found_and_shown(library, version, task, kind, n_nodes,
     assert report.snippet.splitlines()[-1] in str(report)
     failure = failure_of(report.snippet, library)
     assert "is not TRUE" in failure if library == "bnlearn" else failure == "AssertionError"
+
+
+@pytest.mark.parametrize(("library", "version"), [("causal-learn", "0.1.4.8"), ("pyagrum", "3.3.1")])
+def test_an_fci_that_draws_tails_for_circles_is_refuted(library, version):
+    """Each has other faults too, and which comes first depends on the machine."""
+    require(library, version)
+    unaided = pit_ref.check(library, task="pag", keep_going=False)
+    assert failure_of(unaided.snippet, library) == "AssertionError"
+    chordal = nx.DiGraph(["20", "21", "23", "24", "01", "13", "34"])
+    report = pit_ref.check(library, task="pag", dags=[chordal], keep_going=False, seconds=1e-6)
+    assert report.fault.kind == "wrong mark"
+    assert set(report.expected.values()) == {"o"}
+    assert "selection bias" in report.fault.cause
 
 
 def test_the_snippet_of_a_hang_hangs():

@@ -63,6 +63,7 @@ def test_noise_is_shown_and_is_no_fault():
         ("kill -SEGV $$", "crash", "Segmentation"),
         ("echo error no such method", "exception", "no such method"),
         ("echo graph $1", "protocol", "pairs of nodes"),
+        ("echo marks $1 $2", "protocol", "triples"),
         ("echo ask $1", "protocol", "without two nodes"),
         ("echo answer true", "wrong type", "returned bool"),
         ("echo graph $1 nobody", "unknown node", "'nobody'"),

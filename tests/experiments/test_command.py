@@ -6,6 +6,9 @@ import pytest
 from bench.publish_experiments import page
 from pit_ref.cli.main import main
 from pit_ref.experiments.grid import COLUMNS
+from pit_ref.experiments.methods import METHODS
+from pit_ref.experiments.networks import load_network
+from pit_ref.graphs.comparison import marks_of
 from pit_ref.reports.bench.folder import write_report
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -22,6 +25,32 @@ def test_a_users_file_gets_a_report_in_which_its_name_stays_text(lawn, tmp_path,
     assert set(runs.shd) == {0}
     assert r"| =\$^\$\|\<b\>.bif |" in (tmp_path / "out/report.md").read_text(encoding="utf-8")
     assert (tmp_path / "out/time.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_hidden_nodes_are_named_and_marks_are_judged(tmp_path, capsys):
+    options = ["--rows", "5000", "--repeats", "1", "--jobs", "1", "-o", str(tmp_path)]
+    assert main(["bench", "asia", "--hidden", "0.25", *options]) == 0
+    assert "Wrong marks" in capsys.readouterr().out
+    runs = pd.read_csv(tmp_path / "runs.csv").set_index(["source", "method"])
+    assert set(runs.hidden) == {"smoke either"}
+    assert runs.wrong_marks["oracle"].to_dict() == {"fci": 0, "fci-pit": 0}
+    assert runs.recall["data", "andrey-fci"] > 0
+    assert "| smoke either |" in (tmp_path / "report.md").read_text(encoding="utf-8")
+    assert (tmp_path / "marks.png").exists()
+
+
+@pytest.mark.parametrize("name", ["score-search", "andrey-ges", "andrey-fci"])
+def test_a_method_finds_the_collider_and_which_way_it_points(name, lawn):
+    learned = METHODS[name].prepare(load_network(lawn).sample(5000), 60)()
+    marks = marks_of(learned) if name.startswith("andrey") else learned.marks
+    heads = {pair for pair, mark in marks.items() if mark == ">"}
+    assert heads == {("Rain", "Wet"), ("Hose", "Wet")}
+
+
+def test_runs_stored_before_there_were_marks_are_reported(tmp_path):
+    runs = pd.read_csv(SHIPPED).query("network == 'asia' and rows == 1000")
+    runs = runs[COLUMNS[: COLUMNS.index("hidden")]]
+    assert "SHD between CPDAGs" in write_report(runs, tmp_path).read_text(encoding="utf-8")
 
 
 MINE = """
@@ -84,6 +113,8 @@ def test_a_grid_in_which_nothing_finished_is_reported(tmp_path):
         (["asia", "--rows", "1000000000000"], "would exceed"),
         (["--repeats", "0"], "repeats must be at least 1"),
         (["--seconds", "nan"], "time limit"),
+        (["--hidden", "0"], "between 0 and 1"),
+        (["asia", "--hidden", "--methods", "pc"], "fci, fci-pit, andrey-fci"),
         (["--jobs", "0"], "jobs must be at least 1"),
         (["--methods", "ges"], "the other methods are defaults"),
         (["asia", "--methods", "absent.py:mine"], "absent.py"),

@@ -21,6 +21,7 @@ from pit_ref.independence.custom import CustomTest, Independent
 from pit_ref.independence.oracle import Oracle
 from pit_ref.learning.catalogue import LEARNERS, OURS
 from pit_ref.learning.learn import learn
+from pit_ref.learning.score import SEARCHES
 from pit_ref.loading import load_object
 
 Target = str | CommandLine | Algorithm | Routine
@@ -74,13 +75,13 @@ def label_of(target: Target) -> str:
         raise InputError(f"the learner must be a function or a name, not {type(target).__name__}")
     if (name := target.lower()) in LIBRARIES:
         return load_library(name)
-    if name in OURS:
+    if name in OURS or name in SEARCHES:
         return name
     if all(target.rpartition(":")):
         return target
     raise InputError(
         f"unknown algorithm or library {target!r}; give file.py:function, module:function, or one "
-        f"of {', '.join([*LEARNERS, *LIBRARIES])}"
+        f"of {', '.join([*LEARNERS, *SEARCHES, *LIBRARIES])}"
     )
 
 
@@ -113,6 +114,9 @@ def load_routine(target: Target, task: str, seconds: float, every_task: bool = F
         routines = PEERS[target.lower()].routines
         _require_offer(target, task, routines)
         return routines[task]
+    if isinstance(target, str) and (name := target.lower()) in SEARCHES:
+        _require_offer(target, task, ["data"])
+        return lambda frame: learn(frame, name).to_networkx()
     if isinstance(target, str):
         with _time_limit(seconds, "still loading"):
             found = OURS.get(target.lower()) or load_object(target)

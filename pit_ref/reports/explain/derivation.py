@@ -51,6 +51,7 @@ def marks_account(replay: Replay, most: int | None) -> list[str]:
 def _later_marks(replay: Replay) -> Iterator[str]:
     """Those of rules 1-10, in the rounds in which the run drew them."""
     result, rules = replay.result, replay.algorithm.zhang_rules
+    names = list(map(shown, replay.nodes))
     graph, barred = (
         Dag.from_edges(len(replay.nodes), ((replay.index[a], replay.index[b]) for a, b in pairs))
         for pairs in (result.edges, result.conflicts)
@@ -60,8 +61,12 @@ def _later_marks(replay: Replay) -> Iterator[str]:
     draw_colliders(marking, rules)
     while due := due_marks(marking, rules):
         due = [each for each in due if each.rule <= 4] or due  # Rules 8-10 wait for the others.
+        heads = set(Dag(tuple(marking.pag.heads)).edges) | {(each.a, each.b) for each in due}
         for each in due:
-            a, b = shown(replay.nodes[each.a]), shown(replay.nodes[each.b])
+            a, b = names[each.a], names[each.b]
             arrow = "→" if each.mark == TAIL else "*→"
             yield f"rule {each.rule}: {a} {arrow} {b}, as {each.premise.format(a, b)}"
         draw_round(marking, node_set(each.rule for each in due))
+        for x, y in Dag(tuple(marking.pag.heads)).edges:
+            if (x, y) not in heads:  # Only rule 4 draws more than the mark that it was asked about.
+                yield f"rule 4: {names[x]} *→ {names[y]}, as it goes with that path's collider"

@@ -23,11 +23,11 @@ PC, with a Fisher z or correlation test for `data`. A suffix names another setti
 pgmpy's `enforce_expert_knowledge`, or GES. pgmpy gets tiers as such only when they cover every
 node, as it requires, and otherwise as forbidden arrows.
 
-The task `pag` runs the library's FCI, and its sizes count observed nodes. pyAgrum's takes no oracle,
-so it gets [exact counts](check.md#tables-as-good-as-an-oracle). The wrong marks of causal-learn and
-pyAgrum are tails at both ends of edges that should have circles. andrey-core is right on every class
-of up to 5 observed nodes. Its false edge is one that its manual allows for: it searches a smaller set
-than Possible-D-SEP.
+The task `pag` runs the library's FCI, and its sizes count observed nodes. pyAgrum's takes no
+oracle, so it gets [exact counts](check.md#tables-as-good-as-an-oracle). The wrong marks of
+causal-learn and pyAgrum are tails at both ends of edges that should have circles. andrey-core is
+right on every class of up to 5 observed nodes. Its false edge is one that its manual allows for: it
+searches a smaller set than Possible-D-SEP.
 
 ```text
 pip install 'pgmpy>=1.1' causal-learn pybnesian pyagrum andrey-core

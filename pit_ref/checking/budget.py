@@ -43,7 +43,7 @@ class Schedule:
         self._known_good: Puzzle | None = None
 
     def failures(self, own: Iterable[Puzzle]) -> Iterator[Failure]:
-        """Those of a kind not yet reported. The caller's own puzzles come first, and are free."""
+        """Those of a kind not yet reported. The caller's `own` come first, outside the budget."""
         spent, limit, started = 0.0, self.seconds, False
         for puzzle in own:
             puzzle, attempt = self._attempt(puzzle, self.seconds + self.patience)
@@ -61,7 +61,7 @@ class Schedule:
             puzzle, attempt = self._attempt(drawn, allowance)
             seconds = monotonic() - self.sandbox.loading - began
             stream.record(attempt.status, seconds)
-            # The first puzzle is free too: it pays for loading, and for imports inside the call.
+            # The first puzzle is not charged to the budget: its time goes on loading and imports.
             spent += seconds * started
             started = True
             if self._is_news(stream.name, puzzle, attempt):
@@ -86,7 +86,7 @@ class Schedule:
         tiny, interrupted = puzzle.n <= TINY, sandbox.interruptions > 0
         attempt = sandbox.attempt(puzzle, allowance, patience if tiny else self._silence)
         if attempt.fault and attempt.fault.detail.endswith("Killed"):
-            # A machine that is short of memory kills the innocent, so it must happen twice.
+            # The system may kill correct code when memory is short, so it must happen twice.
             attempt = sandbox.attempt(puzzle, allowance, patience)
         if attempt.status == "stalled" and tiny:
             attempt = as_hang(sandbox, attempt, patience)
@@ -99,7 +99,8 @@ class Schedule:
             elif self.task.asks_questions:
                 self._silence = min(2 * self._silence, patience)
         elif attempt.status == "abandoned" and puzzle.n <= REQUIRED_NODES:
-            attempt = sandbox.attempt(puzzle, allowance, patience)  # A pass needs this one.
+            # No verdict of `holds` is given without the small DAGs, so each gets a second chance.
+            attempt = sandbox.attempt(puzzle, allowance, patience)
         is_new = attempt.fault and attempt.fault.kind not in self.reported
         if is_new and interrupted and not self._still_works():
             self.spoilt = True

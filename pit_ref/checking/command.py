@@ -83,7 +83,7 @@ class Program:
                 detail = "it sent a question without two nodes, or in a task that has no questions"
                 raise CommandFailed(Fault("protocol", f"{detail}: ask {' '.join(rest):.200}"))
             answer = False
-            with contextlib.suppress(ValueError):  # The test keeps the fault. The talk must go on.
+            with contextlib.suppress(ValueError):  # `Answers` has recorded the bad question.
                 answer = arguments["independent"](nodes[0], nodes[1], nodes[2:])
             self._send("true" if answer else "false")
 

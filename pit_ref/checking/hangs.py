@@ -19,7 +19,7 @@ def find_hang(
 ) -> tuple[Puzzle, Attempt] | None:
     """A part of this stalled puzzle on which the code hangs, unless it is only slow."""
     glance = min(max(0.25, 2 * sandbox.slowest), patience / 5)
-    pair = [v for nodes in puzzle.nodes_of("pair") for v in nodes]  # No query is left without it.
+    pair = [v for nodes in puzzle.nodes_of("pair") for v in nodes]  # Kept in every part
     order = [*pair, *(v for v in range(puzzle.n) if v not in pair)]
 
     def part(k: int) -> Puzzle:

@@ -63,7 +63,8 @@ class Reduction:
                     break
                 self._thin_out()
             self.finished = True
-        if self._hangs and self.puzzle is not first[0]:  # A glance can mistake a slow run.
+        # Shrinking waits only briefly for each run, so a smaller hang is confirmed at full length.
+        if self._hangs and self.puzzle is not first[0]:
             attempt = self.sandbox.attempt(self.puzzle, self._patience, self._patience)
             if attempt.status == "stalled":
                 self.attempt = as_hang(self.sandbox, attempt, self._patience)

@@ -53,7 +53,7 @@ class Stream:
             except StopIteration:
                 self.exhausted = True
                 break
-            self.in_time = False  # Until it is recorded. A ladder then starts again from below.
+            self.in_time = False  # A skipped DAG counts as too costly, which restarts a ladder.
             if self.task.fewest_nodes <= drawn.n <= self.task.most_nodes:
                 problem = _posed(self.task, self.random, drawn)
                 extras = self.task.draw_extras(self.random, problem.dag)

@@ -228,7 +228,7 @@ def test_memory_of_earlier_calls_is_named():
         ({"no_more_tests_than": lambda nodes, test: 1 / 0}, "reference is at fault"),
         ({"dags": [nx.DiGraph([(0, 1), (1, 0)])]}, "cycle"),
         ({"learner": 3}, "must be a function"),
-        ({"task": "pag"}, "the choices are pc"),
+        ({"task": "mag"}, "the choices are pc"),
         ({"task": "all"}, "does one task"),
         ({"task": "data", "order_independent": True}, "in the task pc"),
         ({"command": "true"}, "either a target or a command"),

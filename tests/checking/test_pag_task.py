@@ -74,7 +74,9 @@ def test_a_missing_rule_is_caught_and_no_other_is_ever_blamed(rule):
 def test_a_missing_second_phase_is_saved_replayed_drawn_and_explained(tmp_path, capsys):
     witness, picture = tmp_path / "w.json", tmp_path / "w.svg"
     check = ["check", "fci-without-second-phase", "--first-fault", "--json"]
-    assert main([*check, "--task", "pag", "--witness", str(witness), "--picture", str(picture)]) == 1
+    assert (
+        main([*check, "--task", "pag", "--witness", str(witness), "--picture", str(picture)]) == 1
+    )
     found = json.loads(capsys.readouterr().out)
     assert found["fault"]["kind"] == "false edge"
     assert "second phase" in found["fault"]["cause"]

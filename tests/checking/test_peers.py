@@ -97,7 +97,9 @@ def test_a_known_fault_is_found_and_shown(library, version, task, kind, n_nodes,
     assert "is not TRUE" in failure if library == "bnlearn" else failure == "AssertionError"
 
 
-@pytest.mark.parametrize(("library", "version"), [("causal-learn", "0.1.4.8"), ("pyagrum", "3.3.1")])
+@pytest.mark.parametrize(
+    ("library", "version"), [("causal-learn", "0.1.4.8"), ("pyagrum", "3.3.1")]
+)
 def test_an_fci_that_draws_tails_for_circles_is_refuted(library, version):
     """Each has other faults too, and which comes first depends on the machine."""
     require(library, version)

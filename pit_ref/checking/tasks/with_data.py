@@ -73,7 +73,7 @@ def strong_model(dag: Dag) -> tuple[np.ndarray, int]:
     tries = np.concatenate([draw(), np.arange(3, 14)[:, None, None] * arrows / 10])
     strengths = _partial_correlations(tries)
     dependent = strengths.max(axis=0) > 1e-9  # Weights cancel by chance, but not in every try.
-    for rounds_left in reversed(range(ROUNDS if dag.n < 9 else 3)):  # Larger ones are dear.
+    for rounds_left in reversed(range(ROUNDS if dag.n < 9 else 3)):  # Large DAGs cost more.
         weakest = strengths[:, dependent].min(axis=1, initial=1)
         best, strength = tries[weakest.argmax()], weakest.max()
         if strength >= needed[0] or not rounds_left:

@@ -91,7 +91,7 @@ def _dots(
     ]
     if (cells.status == TIME_LIMIT).any():
         keys.append(Line2D([], [], marker=">", color="black", linestyle="", label="time limit"))
-    figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 6), frameon=False)
+    figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 7), frameon=False)
     figure.suptitle(f"{title} (mean and range; less is better)")
     return figure
 

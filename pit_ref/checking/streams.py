@@ -130,6 +130,7 @@ def all_streams(task: Task, seed: int, namings: tuple[Naming, ...], lying: bool)
                 ("hidden common causes", 15, confounded.confounded, 5, 8),
                 ("hidden common causes", 15, confounded.partly_hidden, 5, 8),
                 ("discriminating paths", 20, confounded.discriminating, 5, 10),
+                ("variants of hard DAGs", 5, confounded.needing_a_last_rule, 5, 9),
                 ("uncovered paths", 10, hard_hidden.spoked_chain, 6, 12),
                 ("pairs for the second phase", 15, confounded.separated_from_afar, 5, 9),
                 ("pairs for the second phase", 10, hard_hidden.far_separator, 7, 9),

@@ -32,7 +32,9 @@ def streams(name=None):
 def hard_puzzles():
     """The first few of each stream that is meant for FCI, which no clock has a say in."""
     drawn = (iter(stream.next_puzzle, None) for name in SEEDED for stream in streams(name))
-    puzzles = [puzzle for each in drawn for puzzle in islice(each, 45)]
+    puzzles = [puzzle for each in drawn for puzzle in islice(each, 25)]
+    # Some faults show in only a quarter of the node orders.
+    puzzles += islice(iter(streams("known hard DAGs")[-1].next_puzzle, None), 200)
     small = islice(iter(streams("classes of 5 nodes")[0].next_puzzle, None), 100)
     return [(each, TASK.truth(each)) for each in sorted([*puzzles, *small], key=lambda p: p.n)]
 

@@ -20,6 +20,7 @@ KNOWN_HIDDEN = {
     "rule 8 is needed": _spelt(7, "02 15 16 25 30 36 42 60", "05"),
     "rule 8 must not pass a circle": _spelt(6, "04 13 21 41 54", "34"),
     "rule 10 is needed": _spelt(5, "03 10 12 14 23 24 40 43"),
+    "rule 10 along a longer path": _spelt(9, "01 12 23 34 45 56 67 08 28 38 48 58 78"),
     "rule 10 must not fire on adjacent first nodes": _spelt(6, "04 21 24 32 35 41 52 54", "15"),
     "rule 3 must not fire on adjacent flanks": _spelt(5, "04 13 42", "12 14 23 34"),
     "a discriminating path has only colliders": _spelt(7, "01 05 12 25 31 42 56", "26"),

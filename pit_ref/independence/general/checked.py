@@ -53,9 +53,7 @@ class Doubts(NamedTuple):
     bends: np.ndarray  # [a, b]: the share of variance that is not Gaussian, less chance's share
     degrees: np.ndarray  # [a, b]: of the polynomials by which they are related; 1 for a line
     drivers: Graph  # [column]: the columns that predict where its values are missing
-    patterns: (
-        np.ndarray
-    )  # [column]: the number of its pattern of gaps, shared by columns missing together
+    patterns: np.ndarray  # [column]: its pattern of gaps, which columns missing together share
     tilts: np.ndarray  # [pattern]: the largest correlation that its gaps might induce
 
 
@@ -152,15 +150,13 @@ def _check(
         sparsest = max(sparsest, STEP_PER_ERROR * math.sqrt(excess))
     step = max(1, int(min(sparsest, fast.rows / FEWEST_SAMPLED)))
     while True:
-        found = test.compare(
-            test.variables, test.regression, question, degree if step == 1 else 1, step
-        )
+        curves = degree if step == 1 else 1  # A sample confirms only the linear terms.
+        found = test.compare(test.variables, test.regression, question, curves, step)
         if step == 1:
             break
         p_if_straight = chi_square_tail((excess + freedom) / found.unevenness, float(freedom))
-        if found.p_linear < CONFIRMED or (
-            found.is_straight and not weighted and p_if_straight < CONFIRMED
-        ):
+        fast_is_sound = found.is_straight and not weighted and p_if_straight < CONFIRMED
+        if found.p_linear < CONFIRMED or fast_is_sound:
             return fast
         step = max(1, step // 4)
 
@@ -180,8 +176,8 @@ def _list_patterns(
 ) -> tuple[int, NodeSet, float]:
     """The patterns of gaps that could relate X and Y in the complete rows.
 
-    Returns their number, their drivers and their total tilt.
-    Gaps that follow the conditions and just one of the two cannot.
+    Gaps that follow the conditions and just one of the two cannot. Returns the number of patterns,
+    their drivers and their total tilt.
     """
     count, drivers, tilt = 0, no_nodes(doubts.drivers), 0.0
     if len(doubts.tilts) == 0:

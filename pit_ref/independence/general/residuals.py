@@ -43,8 +43,11 @@ INDEPENDENT, CONFIRMED = 0.1, 1e-4  # P-values beyond which a better regression 
 # Given so many conditions, products cannot cover a curve of their sum, such as a logistic one. So
 # X's and Y's linear fits become two more conditions.
 INDEXED_FROM = 3
-LINEAR, FIRST, SECOND = range(3)  # The regressions. The linear one only finds the indices.
+# If so many also leave less than this share of each, neither square is fitted well enough to be
+# compared with the other.
+MOSTLY_EXPLAINED = 0.5
 ROWS_PER_BIN, FEWEST_BINS = 12, 6
+LINEAR, FIRST, SECOND = range(3)  # The regressions. The linear one only finds the indices.
 
 
 class CheckRequest(NamedTuple):
@@ -101,9 +104,10 @@ def compare_residuals(
                 variables, space, question.columns[len(INDICES) :], plan, sample.rows, bins
             )
         slack = question.slack if stage == FIRST and plan.has_pairs else 0.0
-        found = _test_products(space, plan, rows, rank, slack)
+        found = _test_products(space, plan, rows, rank, slack, len(conditions))
         curves_matter = degree > 1 and found.p_curved < INDEPENDENT and found.p_linear > CONFIRMED
-        if (found.is_straight or found.p_linear > INDEPENDENT) and not curves_matter:
+        is_open = found.p_linear < (INDEPENDENT if step == 1 else CONFIRMED)
+        if (found.is_straight or not is_open) and not curves_matter:
             break
     return found
 
@@ -133,7 +137,7 @@ def _level_out_all(
 
 @jitable
 def _test_products(
-    space: LeastSquares, plan: Plan, rows: int, rank: int, slack: float
+    space: LeastSquares, plan: Plan, rows: int, rank: int, slack: float, conditions: int
 ) -> CheckResult:
     """Regress the constant 1 on the products of X's and Y's residuals.
 
@@ -152,6 +156,12 @@ def _test_products(
             unevenness = max(unevenness, matrix[linear, linear] * rows / (fit[i, i] * fit[j, j]))
             linear += 1
 
+    x_left, y_left = share_left(fit, known, x_stop, known), share_left(fit, y_start, y_stop, known)
+    has_squares = x_stop < y_start and y_stop < plan.size
+    if has_squares and conditions >= INDEXED_FROM and max(x_left, y_left) < MOSTLY_EXPLAINED:
+        squares = plan.size - y_start + 1  # After X's line with all of Y, and X's square with Y
+        matrix[squares, squares] = 0
+
     shrinkage = 1 - rank / rows
     df = partial_out(matrix, 0, linear, count + 2)
     p_linear = chi_square_tail((rows - matrix[count, count]) * shrinkage, float(df))
@@ -159,7 +169,6 @@ def _test_products(
     df += partial_out(matrix, linear, count, count + 1)
     statistic = (rows - matrix[count, count]) * shrinkage
     p_curved = chi_square_tail(statistic, float(df))
-    x_left, y_left = share_left(fit, known, x_stop, known), share_left(fit, y_start, y_stop, known)
     return CheckResult(
         statistic, float(df), p_linear, p_curved, x_left, y_left, is_straight, unevenness
     )

@@ -21,7 +21,7 @@ CURVE_DEGREE, WAVE_DEGREE = 3, 9  # Of X and Y, where they are related by a curv
 # A product costs the product of its factors' costs, and the cheapest products are taken first.
 # A polynomial costs twice its degree, so no two linear factors cost more than a pair of scores.
 INDICATOR_COST, PAIR_COST = 1.5, 4.0
-PAIR_EFFORT = 100  # To have every such pair is worth so many times the effort.
+ROWS_PER_PAIR, MOST_PAIRS = 40, 80  # Within these, every such pair is taken, whatever the effort.
 
 INDICES = (-2, -1)  # As columns of a question, these stand for X's and Y's linear fits.
 
@@ -100,7 +100,9 @@ def plan_terms(
     x_start, limit = 0, 5.0 * degree
     while x_start == 0:
         limit = max(0.8 * limit, PAIR_COST) if limit > PAIR_COST else 0.8 * limit
-        room = int(1.5 * (effort if limit > PAIR_COST else min(PAIR_EFFORT * effort, rows)) ** 0.35)
+        room = int(1.5 * effort**0.35)
+        if limit == PAIR_COST and effort > 0:
+            room = max(room, min(rows // ROWS_PER_PAIR, MOST_PAIRS))
         stop = products + min(room, MAX_TERMS - factors)
         x_start = _list_products(variables, terms, columns[:k], limit, products, stop)
     size = x_start

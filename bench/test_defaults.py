@@ -23,7 +23,7 @@ from pit_ref.independence.data import DataTest
 SEEDS, MOST_WRONG = 20, 3
 ALPHA = 0.05
 SHAPES = [(100, 1000), (100, 10_000)]  # Columns and rows
-TRIALS = {100: 400, 1000: 300, 10_000: 100, 100_000: 30}  # By rows
+TRIALS = {100: 400, 1000: 300, 10_000: 100, 100_000: 100}  # By rows
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from scipy import stats
 from scipy.special import expit
 
 import pit_ref
+from bench.hard_nulls import rejected_share
 from bench.models import MODELS
 from bench.simulated import gaussian_sample, random_network, with_categories
 from pit_ref.compiling.kernel import Kernel
@@ -61,24 +62,18 @@ def test_the_level_holds_where_the_linear_test_fails(name):
     assert rejected("auto") <= 0.1 < 0.5 < rejected(named)
 
 
-SHARED = {  # Of normal conditions, so that every column looks normal or nearly so
-    "a faint interaction": (2, 1000, lambda z, w: z + w + 0.25 * z * w),
-    "an interaction in few rows": (2, 100, lambda z, w: z + w + 0.5 * z * w),
-    "a ripple": (1, 1000, lambda z: z + 0.7 * np.sin(5 * z)),
-    "a curve of a sum": (5, 2000, lambda *causes: 2 * np.tanh(sum(causes) / 1.5)),
-}
-
-
-@pytest.mark.parametrize("name", SHARED)
-def test_the_level_holds_where_no_pair_of_columns_shows_much(name):
-    (count, rows, shared), rejected = SHARED[name], {"auto": 0, "copula": 0}
-    for seed in range(100):
-        random = np.random.default_rng(seed)
-        given = random.normal(size=(count, rows))
-        table = np.vstack([shared(*given) + random.normal(size=(2, rows)), given]).T
-        for test in rejected:
-            rejected[test] += DataTest(table, test).outcome(0, 1, range(2, count + 2)).p < 0.05
-    assert rejected["auto"] <= 10 < 20 < rejected["copula"]
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("z + w + zw / 2", 100),
+        ("z + w + zw / 4", 1000),
+        ("z + w + v + zwv / 2", 1000),
+        ("z + 0.7 sin 5z", 1000),
+        ("2 tanh(⅔ of the sum of five)", 2000),
+    ],
+)
+def test_the_level_holds_where_no_pair_of_columns_shows_much(name, rows):
+    assert rejected_share(name, rows) <= 0.1 < 0.2 < rejected_share(name, rows, "copula")
 
 
 def test_features_in_blocks_give_the_same_doubts(messy, monkeypatch):

@@ -24,7 +24,7 @@ from pit_ref.tables.table import Table
 
 CURVED = 1e-4  # The p-value below which a pair's bend counts as a dependence of its own
 WAVY, WAVE_ROWS = 1e-6, 500  # Only strong waves are sought, so a sample of the rows will do.
-FALSE_ALARM = 0.01  # The chance that a Gaussian table is found to have an irregular column
+FALSE_ALARM = 0.01  # About the chance that a Gaussian table is found to have an irregular column
 PAIR_DF = 5  # Two curves of each column against the other's score, and the two even curves
 RELATED = 3  # Standard errors of a correlation
 BETWEEN_CATEGORIES = 0.003  # Their bend is not measured. This allows for interactions.

@@ -98,10 +98,11 @@ class Checked(NamedTuple):
         n_patterns, drivers, artefact = _list_patterns(doubts, x, y, given, self.patterns)
         if categorical:
             fast = self.likelihood_ratio.outcome(x, y, given)
-        elif n_patterns and size(drivers) <= MOST_DRIVERS:
-            fast = corrected_outcome(self.partial_correlation, self.spreads, x, y, given, drivers)
         else:
             fast = self.partial_correlation.outcome(x, y, given)
+        if n_patterns and not categorical and size(drivers) <= MOST_DRIVERS:
+            better = corrected_outcome(self.partial_correlation, self.spreads, x, y, given, drivers)
+            fast = fast if math.isnan(better.p) else better
         excess = fast.statistic - fast.df if categorical else fast.statistic**2
         degree = np.int64(doubts.degrees[x, y])
         curved = degree > 1

@@ -134,6 +134,8 @@ def _spare_if_only_selected(table: Table, scores: Scores, model: GapModel) -> No
             continue
         lines = np.vstack([standard_scores([table.columns[v]]), scores.values[model.drivers]])
         complete = lines[:, ~np.isnan(lines).any(axis=0)]
+        if complete.shape[1] <= len(lines):
+            continue
         column, *drivers = complete - complete.mean(axis=1, keepdims=True)
         residuals = column - np.linalg.lstsq(np.transpose(drivers), column)[0] @ drivers
         if jarque_bera(standard_scores([residuals])).sum() < DOUBTFUL:

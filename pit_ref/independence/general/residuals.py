@@ -77,11 +77,12 @@ def compare_residuals(
     """On every `step`-th row, with curves of X and Y up to this degree.
 
     If the curves and products of the first regression mattered and a dependence remains, what they
-    missed may matter too. A second regression then has more of them, and bins of each condition.
+    missed may matter too. A second regression then has more of them, and bins. A sample gets
+    one only if it may still confirm the dependence.
     """
     sample = _list_rows(variables, space.room, question, step)
-    rows, columns = len(sample.rows), question.columns[len(INDICES) :]
-    conditions = columns[:-2]
+    columns = asked = question.columns[len(INDICES) :]
+    rows, conditions = len(sample.rows), asked[:-2]
     found = CheckResult(math.nan, 0.0, math.nan, math.nan, 1.0, 1.0, False, 1.0)
     for stage in range(LINEAR if len(conditions) >= INDEXED_FROM else FIRST, SECOND + 1):
         effort = min(question.efforts[stage - FIRST], rows) if stage > LINEAR else 0.0
@@ -100,9 +101,7 @@ def compare_residuals(
         bins = int(min(rows / ROWS_PER_BIN / max(len(conditions), 1), 4 * effort**0.5, MAX_BINS))
         # A heavily weighted row would have a bin almost to itself, and lose its residual.
         if stage == SECOND and bins >= FEWEST_BINS and len(sample.roots) == 0:
-            rank += _level_out_all(
-                variables, space, question.columns[len(INDICES) :], plan, sample.rows, bins
-            )
+            rank += _level_out_all(variables, space, asked, plan, sample.rows, bins)
         slack = question.slack if stage == FIRST and plan.has_pairs else 0.0
         found = _test_products(space, plan, rows, rank, slack, len(conditions))
         curves_matter = degree > 1 and found.p_curved < INDEPENDENT and found.p_linear > CONFIRMED

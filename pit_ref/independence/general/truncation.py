@@ -37,6 +37,7 @@ class Spreads(NamedTuple):
 def corrected_outcome(
     test: PartialCorrelation, spreads: Spreads, x: int, y: int, given: NodeSet, drivers: NodeSet
 ) -> Outcome:
+    """No answer if too few rows have the drivers as well as the question's columns."""
     (moments, space), (covariances, slopes) = test, spreads
     columns, matrix, scales = space[:3]
     d = 0

@@ -1,6 +1,6 @@
 """The simulated figures in docs/copula.md and docs/independence-tests.md. None is a timing.
 
-Run as: python -m bench.gaussian_figures [calibration] [scores] [screening]
+Run as: python -m bench.gaussian_figures [calibration] [scores]
 """
 
 import sys
@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.stats import gmean
 
 import pit_ref
-from bench.simulated import gaussian_sample, random_network, with_gaps
+from bench.simulated import gaussian_sample, with_gaps
 from pit_ref.experiments.gaussian_network import skewed
 from pit_ref.experiments.metrics import compare
 from pit_ref.experiments.networks import load_network
@@ -102,25 +102,11 @@ def scores():
         show(label, *(f"{figure:.1f}" for figure in figures))
 
 
-def screening():
-    randoms = {f"100 variables, mean degree {d}": random_network(100, d, seed=9) for d in (2, 4)}
-    for name, net in ({name: load_network(name) for name in NETWORKS} | randoms).items():
-        gains, fits, distances = [], [], []
-        for frame in (net.sample(1000, seed) for seed in range(10, 20)):
-            few, every = (pit_ref.copula_search(frame, **o) for o in ({}, {"shortlist": None}))
-            gains.append(few.settings["score_gain"] / every.settings["score_gain"])
-            fits.append(few.settings["exact_fits"] / every.settings["exact_fits"])
-            results = few, every, pit_ref.learn(frame, threads=1)
-            distances.append([compare(result, net.dag).cpdag_shd for result in results])
-        shares = f"{np.mean(gains):.2%} ({min(gains):.2%})", f"{np.mean(fits):.1%}"
-        show(name, *shares, *(f"{distance:.0f}" for distance in np.mean(distances, axis=0)))
-
-
 def show(*cells):
     print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":
-    for table in (calibration, scores, screening):
+    for table in (calibration, scores):
         if table.__name__ in sys.argv or len(sys.argv) == 1:
             table()

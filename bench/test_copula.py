@@ -24,7 +24,7 @@ def test_copula_test(ratio, columns, rows):
 
 
 def test_copula_search(ratio):
-    """pgmpy is given the normal scores, so both climb the same BIC."""
+    """pgmpy is given the normal scores."""
     discovery = pytest.importorskip("pgmpy.causal_discovery")
     frame = load_network("ecoli70").sample(1000)
     scores = frame.apply(lambda column: normal_scores(column.to_numpy()))
@@ -32,8 +32,5 @@ def test_copula_search(ratio):
     ratio(
         "copula search, ecoli70, 1,000 rows",
         ours=partial(pit_ref.copula_search, frame),
-        peers={
-            "pgmpy": lambda: climber().fit(scores),
-            "unscreened": partial(pit_ref.copula_search, frame, shortlist=None),
-        },
+        peers={"pgmpy": lambda: climber().fit(scores)},
     )

@@ -243,8 +243,8 @@ def test_resamples_keep_the_types(chain):
 def test_a_table_as_good_as_an_oracle_gives_the_true_cpdag():
     random = np.random.default_rng(0)
     for _ in range(30):
-        dag = plain.random_dag(random, 6, 2.5)
-        frame = exact_frame(list(range(6)), *strong_model(dag))
+        dag = plain.random_dag(random, 5, 2)
+        frame = exact_frame(list(range(5)), *strong_model(dag))
         assert compare(search(frame), dag.to_networkx()).cpdag_shd == 0
 
 

@@ -129,6 +129,7 @@ class CompiledEngine(Engine):
     def __init__(self, tests: Sequence[CompiledTest], forgets: bool, *engine: Any) -> None:
         """Raises `NotCompilable` for a user's algorithm that numba cannot compile."""
         self.tests, self._forgets, self._worked = tests, forgets, 0.0
+        self._built: dict[Kernel, Callable[..., Any]] = {}
         super().__init__(*engine)
         n = self.n
         self._sepsets, self._old_triggers = (sparse_tables(n, len(tests)) for _ in range(2))
@@ -212,8 +213,9 @@ class CompiledEngine(Engine):
             self.search.graph[:] = map(sum, zip(*graphs, strict=True))
 
     def _run(self, kernel: Kernel, jobs: Sequence[tuple[Any, ...]]) -> None:
-        compiled = kernel.built_for(*jobs[0])
-        start = time.perf_counter()
+        if kernel not in self._built:
+            self._built[kernel] = kernel.built_for(*jobs[0])
+        compiled, start = self._built[kernel], time.perf_counter()
         futures = [self._pool.submit(compiled, *job) for job in jobs]
         try:
             while wait(futures, POLL_SECONDS, "FIRST_EXCEPTION").not_done:

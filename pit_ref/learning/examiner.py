@@ -112,7 +112,7 @@ class Meter:
             self.halt[0] = True
         if self.progress:
             node = int(self.tallies[0][OUTER_NODE])
-            self.progress(Progress(self.level, node, self.n, sum(self.tests_by_size())))
+            self.progress(Progress(self.level, node, self.n, self.n_tests()))
 
     @contextmanager
     def orienting(self) -> Iterator[None]:
@@ -129,6 +129,9 @@ class Meter:
         if time.monotonic() > self.deadline:
             return "seconds"
         return "max_size" if self.halt[0] else "max_tests"
+
+    def n_tests(self) -> int:
+        return sum(int(sizes.sum()) for sizes in self.sizes)
 
     def tests_by_size(self) -> list[int]:
         return np.trim_zeros(np.sum(self.sizes, axis=0).tolist(), "b")

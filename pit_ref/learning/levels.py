@@ -1,6 +1,7 @@
 """The search for the edges, level by level and within its limits."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 from pit_ref.algorithms.skeleton import begin_level
@@ -33,10 +34,12 @@ class Edges(NamedTuple):
 
 def find_edges(engine: Engine, hubs: Hubs, marker: Marker) -> Edges:
     meter, cut_short = engine.meter, None
-    phases = [_run_first_phase, *[_run_second_phase] * engine.algorithm.second_phase]
+    phases = [partial(_run_first_phase, engine, hubs)]
+    if engine.algorithm.second_phase:
+        phases.append(partial(_run_second_phase, engine, hubs, marker))
     for phase in phases:
         try:
-            phase(engine, hubs, marker)
+            phase()
         except (Halted, TableFull) as stop:
             if (cut_short := limit_behind(stop, meter)) != "max_size":
                 break
@@ -57,11 +60,11 @@ def limit_behind(stop: Exception, meter: Meter) -> str:
         return "memory"
     raise InputError(
         f"the search outgrew its memory at level {meter.level}, after "
-        f"{sum(meter.tests_by_size()):,} tests. {ADVICE}"
+        f"{meter.n_tests():,} tests. {ADVICE}"
     ) from None
 
 
-def _run_first_phase(engine: Engine, hubs: Hubs, marker: Marker) -> None:
+def _run_first_phase(engine: Engine, hubs: Hubs) -> None:
     if engine.algorithm.search:
         return engine.run_own_search()
     while begin_level(engine.search, engine.meter.level):
@@ -88,7 +91,7 @@ def _run_level(engine: Engine, hubs: Hubs, m: int) -> bool:
     meter.halt[0] |= m > meter.max_size
     for tally in meter.tallies:
         tally[WIDEST_POOL] = 0
-    edges, calls = count_edges(graph), sum(meter.tests_by_size())
+    edges, calls = count_edges(graph), meter.n_tests()
     with hidden(graph, hubs.to_skip(engine.search, m) if m <= meter.max_size else {}):
         engine.run_level(m)
 
@@ -97,7 +100,7 @@ def _run_level(engine: Engine, hubs: Hubs, m: int) -> bool:
     if (
         not (limits.bounds_effort or limits.max_size is not None or skips_hubs)
         and widest >= HOPELESS_CANDIDATES
-        and sum(meter.tests_by_size()) - calls >= HOPELESS_CALLS
+        and meter.n_tests() - calls >= HOPELESS_CALLS
         and count_edges(graph) == edges
     ):
         hub = engine.source.nodes[max(range(len(graph)), key=lambda v: size(graph[v]))]
@@ -106,4 +109,4 @@ def _run_level(engine: Engine, hubs: Hubs, m: int) -> bool:
             f"{widest} candidates, so 2^{widest} sets to try ({hub!r} has the most neighbours). "
             f"{ADVICE}"
         )
-    return sum(meter.tests_by_size()) > calls
+    return meter.n_tests() > calls

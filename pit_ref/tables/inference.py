@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -137,9 +137,7 @@ def _numbering(name: Hashable, whole: np.ndarray, n_distinct: int) -> Unusable |
 def _from_labels(
     name: Hashable, raw: Labelled, wanted: str | None, spelling: Spelling
 ) -> TypedColumn | Unusable:
-    # Shifted by one, so that the empty cells are counted first.
-    counts = np.bincount(np.add(raw.codes, 1, dtype=np.intp), minlength=len(raw.labels) + 1)
-    used = [label if n else "" for label, n in zip(raw.labels, counts[1:].tolist(), strict=True)]
+    used, n_empty = _used_labels(raw), int(np.count_nonzero(raw.codes < 0))
     if raw.declared and wanted != CONTINUOUS:
         absent, labels = {"", *spelling.missing}, used
     else:
@@ -150,10 +148,10 @@ def _from_labels(
         return _EMPTY
     if wanted == CONTINUOUS or (not wanted and not raw.declared and _are_numbers(texts)):
         values = label_values(raw, spelling)[0]
-        if not counts[0] and set(values[:-1].tolist()) <= _SMALL_NUMBERS:
+        if not n_empty and set(values[:-1].tolist()) <= _SMALL_NUMBERS:
             values = np.nan_to_num(values).astype(np.int8)  # Codes need no detour through floats.
         return _from_numbers(name, values.take(raw.codes), wanted, spelling)
-    if wanted is None and (unusable := unusable_text(name, texts, len(raw.codes) - counts[0])):
+    if wanted is None and (unusable := unusable_text(name, texts, len(raw.codes) - n_empty)):
         return unusable
 
     as_spelled = wanted is not None or raw.declared
@@ -167,9 +165,18 @@ def _from_labels(
         codes = np.array([*recode, -1], code_type(k)).take(codes)
     remarks = [f"{marker!r} is read as missing" for marker in sorted(absent & {*labels} - {""})]
     remarks += [] if as_spelled else _doubts(texts, categories)
-    gaps = bool(counts[0]) or (-1 in recode and codes.min() < 0)
+    gaps = bool(n_empty) or (-1 in recode and codes.min() < 0)
     places = np.flatnonzero(np.array(recode) >= 0) if is_ordered else None
     return TypedColumn(codes.astype(code_type(k), copy=False), k, gaps, places, "; ".join(remarks))
+
+
+def _used_labels(raw: Labelled) -> list[str]:
+    """With "" for each label that no row has."""
+    if raw.codes.itemsize == 1:  # A search for one byte is many times faster than counting.
+        present: Any = raw.codes.tobytes()
+    else:
+        present = set(np.flatnonzero(np.bincount(raw.codes[raw.codes >= 0])).tolist())
+    return [label if code in present else "" for code, label in enumerate(raw.labels)]
 
 
 def _word(text: str) -> str:

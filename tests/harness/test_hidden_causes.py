@@ -94,7 +94,7 @@ def test_shrinking_drops_and_hides_nodes():
     problem = Problem.of(graph)
     assert Problem.of(problem.to_json()) == problem
     small = shrink(problem, lambda each: each.n >= 2 and each.n_hidden and any(each.skeleton))
-    assert (small.n_hidden, len(small.dag.edges)) == (1, 1)
+    assert str(small) == "2>0 2>1, with 2 hidden (2 observed nodes)"
 
 
 def test_the_census_resumes(tmp_path, caplog):

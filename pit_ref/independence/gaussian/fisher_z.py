@@ -8,15 +8,13 @@ import numpy as np
 
 from pit_ref.compiling.jit import inlined, record
 from pit_ref.independence.family import Family, Outcome, no_answer
+from pit_ref.independence.gaussian.elimination import DETERMINED, NEGLIGIBLE, partial_out
 from pit_ref.independence.gaussian.moments import (
-    DETERMINED,
-    NEGLIGIBLE,
     Marginal,
     Moments,
     Submatrix,
     correlate,
     new_submatrix,
-    partial_out,
     rows_with_gaps,
     sum_moments,
 )

@@ -14,13 +14,11 @@ from pit_ref.compiling.jit import inlined, jitable, record
 from pit_ref.independence.categorical.contingency import Contingency, GSquare
 from pit_ref.independence.family import Family, Outcome, no_answer
 from pit_ref.independence.gaussian.design import CURVES, Design, design_of
+from pit_ref.independence.gaussian.elimination import DETERMINED, NEGLIGIBLE, partial_out
 from pit_ref.independence.gaussian.moments import (
-    DETERMINED,
-    NEGLIGIBLE,
     Submatrix,
     correlate,
     new_submatrix,
-    partial_out,
     reserve_matrix,
 )
 from pit_ref.independence.tails import chi_square_tail

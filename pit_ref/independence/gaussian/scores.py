@@ -40,8 +40,8 @@ def count_present(lines: np.ndarray) -> np.ndarray:
 
 
 def without_gaps(values: np.ndarray) -> np.ndarray:
-    """With 0 for NaN. This takes no branch, and so is several times faster than `nan_to_num`."""
-    return np.fmax(values, 0) + np.fmin(values, 0)
+    """With 0 for NaN. This is several times faster than `nan_to_num`."""
+    return np.where(np.isnan(values), 0, values)
 
 
 def normal_scores(column: np.ndarray) -> np.ndarray:

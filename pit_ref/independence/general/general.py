@@ -10,7 +10,7 @@ from pit_ref.independence.family import Family, Remote, Tester
 from pit_ref.independence.gaussian.design import design_of
 from pit_ref.independence.gaussian.fisher_z import PartialCorrelation
 from pit_ref.independence.gaussian.mixed import Mixed
-from pit_ref.independence.gaussian.moments import Moments, new_submatrix
+from pit_ref.independence.gaussian.moments import new_submatrix
 from pit_ref.independence.gaussian.scores import standard_scores
 from pit_ref.independence.general.bends import find_bends
 from pit_ref.independence.general.checked import Checked, Doubts
@@ -53,7 +53,9 @@ class General(Family):
         self.moments = self.design.moments
         r = self.moments.products
         if not measured.all():
-            self.moments = _first_columns(self.moments, self.design.starts)
+            # Each variable's first column, so that Fisher z finds a score by its number
+            firsts = self.design.starts[:-1].clip(max=len(r) - 1)  # A constant category has none.
+            self.moments = self.moments.of_columns(firsts)
             r = self.moments.products[np.ix_(measured, measured)]
         self.bends = find_bends(table, scores, r)
         for model in self.gap_models:
@@ -140,13 +142,6 @@ def _spare_if_only_selected(table: Table, scores: Scores, model: GapModel) -> No
         residuals = column - np.linalg.lstsq(np.transpose(drivers), column)[0] @ drivers
         if jarque_bera(standard_scores([residuals])).sum() < DOUBTFUL:
             scores.values[v], scores.normal[v] = lines[0], True
-
-
-def _first_columns(moments: Moments, starts: np.ndarray) -> Moments:
-    """Of each variable's first regression column, so that Fisher z finds a score by its number."""
-    first = starts[:-1].clip(max=len(moments.products) - 1)  # A constant category has none.
-    products = moments.products[np.ix_(first, first)]
-    return Moments(products, moments.n_rows, moments.values[first], moments.gaps[first])
 
 
 def _width(values: np.ndarray, levels: int) -> int:

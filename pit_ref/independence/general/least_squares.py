@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import jitable
-from pit_ref.independence.gaussian.moments import NEGLIGIBLE, find_slopes, partial_out, vectorised
+from pit_ref.independence.gaussian.elimination import NEGLIGIBLE, find_slopes, partial_out
+from pit_ref.independence.gaussian.moments import vectorised
 from pit_ref.independence.general.terms import (
     BLOCK,
     MAX_TERMS,

@@ -11,7 +11,7 @@ import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable
 from pit_ref.compiling.kernel import Kernel
-from pit_ref.independence.gaussian.moments import partial_out
+from pit_ref.independence.gaussian.elimination import partial_out
 from pit_ref.independence.general.least_squares import (
     MAX_BINS,
     LeastSquares,

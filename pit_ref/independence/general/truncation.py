@@ -13,8 +13,9 @@ import numpy as np
 
 from pit_ref.compiling.jit import jitable
 from pit_ref.independence.family import Outcome, no_answer
+from pit_ref.independence.gaussian.elimination import find_slopes, partial_out
 from pit_ref.independence.gaussian.fisher_z import PartialCorrelation, fisher_z
-from pit_ref.independence.gaussian.moments import correlate, find_slopes, partial_out
+from pit_ref.independence.gaussian.moments import correlate
 from pit_ref.sets import NodeSet, members
 
 MOST_DRIVERS = 12  # A `Submatrix` has room for so many beside all the columns.

@@ -14,7 +14,7 @@ from pit_ref.graphs.knowledge import Constraints, Knowledge
 from pit_ref.graphs.meek import Pdag, close_under_meek
 from pit_ref.independence.collinear import named_groups
 from pit_ref.independence.data import DataTest, redundancy_notes
-from pit_ref.independence.gaussian.moments import DETERMINED
+from pit_ref.independence.gaussian.elimination import DETERMINED
 from pit_ref.independence.source import Source
 from pit_ref.learning.arrows import known_arrows
 from pit_ref.learning.limits import Limits, require_whole

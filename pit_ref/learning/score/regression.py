@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pit_ref.compiling.jit import inlined, jitable, record
-from pit_ref.independence.gaussian.moments import partial_out, reserve_matrix
+from pit_ref.independence.gaussian.elimination import partial_out
+from pit_ref.independence.gaussian.moments import reserve_matrix
 from pit_ref.learning.score import MAX_CANDIDATES
 from pit_ref.sets import NodeSet
 

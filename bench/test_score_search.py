@@ -129,7 +129,7 @@ def test_gaussian_networks():
 def test_beside_ges(names, rows):
     """A network on which GES is out of time is left out of the ratios."""
     pytest.importorskip("andrey")
-    ges(network_samples("asia", 100, 1)[0][0])
+    ges(varying(network_samples("asia", 100, 1)[0][0]))
     show(f"{rows:,} rows", "GES", "PIT", "score-search")
     ratios = []
     for name in names.split():

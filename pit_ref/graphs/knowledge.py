@@ -18,6 +18,10 @@ class Constraints(NamedTuple):
     possible: Graph  # The nodes a for which a → b is not ruled out
     required: Graph  # The nodes a for which a → b is known
 
+    @property
+    def rule_anything_out(self) -> bool:
+        return any(nodes.bit_count() < len(self.possible) for nodes in self.possible)
+
 
 class Contradiction(InputError):
     """Knowledge that no DAG fits, with its parts that are at fault. `tiered` are nodes in tiers."""

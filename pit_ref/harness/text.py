@@ -19,6 +19,7 @@ STALE = (
 )
 OUT_OF_TIME = "Time ran out before all the evidence was gathered."
 FEW = 8  # So few claims are each shown in full.
+FEW_WITNESSES = 3  # Of each statement, among many claims
 
 
 def overview(claims: Sequence[Document], table: bool = False, hint: str = "--table") -> str:
@@ -44,16 +45,19 @@ def in_full(claim: Document) -> str:
 
 
 def _by_statement(claims: Sequence[Document]) -> Iterator[str]:
-    """A line for each, and one for each distinct witness under it."""
+    """A line for each, and one for each of its first distinct witnesses."""
     groups = _grouped(claims, lambda claim: claim["id"].split("/")[0])
     width = max(map(len, groups), default=0)
     for statement, group in groups.items():
         yield f"{shown(statement):{width}}  {_verdicts(group)}"
         refuted = [claim for claim in group if claim["counterexample"] is not None]
-        for witness, broken in _grouped(refuted, _example).items():
+        witnesses = list(_grouped(refuted, _example).items())
+        for witness, broken in witnesses[:FEW_WITNESSES]:
             more = f" and {len(broken) - 1} more" if len(broken) > 1 else ""
             cut = witness if len(witness) <= 70 else f"{witness[:69]}…"
             yield f"  {cut} refutes {shown(broken[0]['id'])}{more}"
+        if rest := witnesses[FEW_WITNESSES:]:
+            yield f"  and {len(rest)} more"
         partial = [claim["id"] for claim in group if _is_partial(claim) and claim not in refuted]
         if partial:
             yield f"  within narrower bounds than the rest: {shown(some(partial, 4))}"

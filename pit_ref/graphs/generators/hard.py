@@ -53,7 +53,7 @@ def varied(rng: Rng, dag: Dag) -> Dag:
         order.insert(rng.integers(new + 1), new)
         tail, head = sorted((new, int(rng.integers(new))), key=order.index)
         edges.add((tail, head))
-    return _toggled(rng, order, edges, rng.integers(3))
+    return toggled(rng, order, edges, rng.integers(3))
 
 
 def nearly_chordal(rng: Rng, n: int) -> Dag:
@@ -63,18 +63,19 @@ def nearly_chordal(rng: Rng, n: int) -> Dag:
         anchor = int(rng.integers(max(0, v - 3), v))
         shared = [p for p in members(parents[anchor]) if rng.random() < keep]
         parents.append(node_set([anchor, *shared[-4:]]))
-    return _toggled(rng, list(range(n)), set(Dag(tuple(parents)).edges), rng.integers(1, 4))
+    return toggled(rng, list(range(n)), set(Dag(tuple(parents)).edges), rng.integers(1, 4))
 
 
 def tangled_ring(rng: Rng, n: int) -> Dag:
     """A ring with tails and an edge or two changed, where pruning the candidates can go wrong."""
     dag = ring_with_tails(rng, n)
-    return _toggled(
+    return toggled(
         rng, list(nx.topological_sort(dag.to_networkx())), set(dag.edges), rng.integers(2)
     )
 
 
-def _toggled(rng: Rng, order: list[int], edges: set[Edge], count: int | np.integer) -> Dag:
+def toggled(rng: Rng, order: list[int], edges: set[Edge], count: int | np.integer) -> Dag:
+    """With up to so many edges added or removed, all of them along the order."""
     pairs = list(combinations(order, 2))
     flips = {pairs[i] for i in rng.integers(len(pairs), size=count)}
     return Dag.from_edges(len(order), edges ^ flips)
@@ -97,7 +98,7 @@ def hub(rng: Rng, k: int) -> Dag:
 
 
 def near_clique(rng: Rng, k: int) -> Dag:
-    return _toggled(rng, list(range(k)), set(combinations(range(k), 2)), rng.integers(3))
+    return toggled(rng, list(range(k)), set(combinations(range(k), 2)), rng.integers(3))
 
 
 def collider_with_tail(rng: Rng, k: int) -> Dag:

@@ -1,11 +1,12 @@
 """DAGs that are hard for FCI in ways that random ones seldom are. Hidden nodes come last."""
 
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import networkx as nx
 
 from pit_ref.graphs.dag import Dag
 from pit_ref.graphs.generators.confounded import with_confounders
+from pit_ref.graphs.generators.hard import toggled
 from pit_ref.graphs.generators.plain import Rng
 
 
@@ -39,9 +40,7 @@ def varied_hidden(rng: Rng, dag: Dag) -> Dag:
         order.insert(rng.integers(dag.n + 1), 0)
         a, b = sorted((0, 1 + int(rng.integers(dag.n))), key=order.index)
         edges.add((a, b))
-    pairs = list(combinations(order, 2))
-    flips = {pairs[i] for i in rng.integers(len(pairs), size=1 + rng.integers(2))}
-    return Dag.from_edges(dag.n + new, edges ^ flips)
+    return toggled(rng, order, edges, 1 + rng.integers(2))
 
 
 def far_separator(rng: Rng, n: int) -> Dag:

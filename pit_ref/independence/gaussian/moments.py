@@ -40,7 +40,8 @@ class Moments(NamedTuple):
     def of_columns(self, chosen: np.ndarray) -> "Moments":
         products, lacking = self.products[np.ix_(chosen, chosen)], self.lacking
         if lacking.size:
-            lacking = lacking[np.ix_(chosen, [*chosen, -1], [*chosen, -1])]
+            with_constant = np.append(chosen, -1)
+            lacking = lacking[np.ix_(chosen, with_constant, with_constant)]
         return Moments(products, self.n_rows, self.values[chosen], self.gaps[chosen], lacking)
 
 

@@ -61,6 +61,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("search").add_argument
     add(
+        "-a",
         "--algorithm",
         metavar="NAME",
         help="pit-stable (default), pit, pc, pc-stable, bpit, opt-bpit, bpit-printed, "

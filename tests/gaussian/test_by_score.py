@@ -242,9 +242,9 @@ def test_resamples_keep_the_types(chain):
 
 def test_a_table_as_good_as_an_oracle_gives_the_true_cpdag():
     random = np.random.default_rng(0)
-    for _ in range(30):
-        dag = plain.random_dag(random, 5, 2)
-        frame = exact_frame(list(range(5)), *strong_model(dag))
+    collider_with_tail = Dag.from_edges(7, [(0, 5), (1, 3), (2, 3), (3, 0), (4, 6)])
+    for dag in (collider_with_tail, *(plain.random_dag(random, 5, 2) for _ in range(30))):
+        frame = exact_frame(list(range(dag.n)), *strong_model(dag))
         assert compare(search(frame), dag.to_networkx()).cpdag_shd == 0
 
 

@@ -2,8 +2,6 @@
 
 import math
 import time
-from graphlib import TopologicalSorter
-from heapq import heappop, heappush
 
 import numpy as np
 
@@ -121,18 +119,21 @@ def _scorer_for(family: Family, with_ideal_parents: bool) -> Scorer:
 
 
 def _first_order(found: np.ndarray, allowed: np.ndarray, required: np.ndarray) -> np.ndarray:
-    """Required arrows point forward. Then come the nodes whose known or found arrows point out."""
-    balances = [(arcs.sum(axis=1) - arcs.sum(axis=0)).tolist() for arcs in (allowed, found)]
-    ranks = list(zip(*balances, range(len(found)), strict=True))
-    sorter = TopologicalSorter({v: np.flatnonzero(row).tolist() for v, row in enumerate(required)})
-    sorter.prepare()
-    order: list[int] = []
-    ready: list[tuple[int, ...]] = []
-    while sorter.is_active():
-        for v in sorter.get_ready():
-            heappush(ready, ranks[v])
-        order.append(heappop(ready)[-1])
-        sorter.done(order[-1])
+    """Required arrows point forward, and as far as they can, so do the known and the found ones.
+
+    Next comes a node beside many placed ones, so that undirected edges seldom collide.
+    """
+    lines, arrows = found & found.T, found & ~found.T
+    known, balance = (arcs.sum(axis=1) - arcs.sum(axis=0) for arcs in (allowed, found))
+    unplaced, order = np.arange(len(found)), []
+    needed, parents, beside = required.sum(axis=1), arrows.sum(axis=1), np.zeros(len(found), int)
+    for _ in range(len(found)):
+        best = unplaced
+        for rank in (needed, known, parents, -beside, balance):
+            best = best[rank[best] == rank[best].min()]
+        order.append(v := best[0])
+        unplaced = unplaced[unplaced != v]
+        needed, parents, beside = needed - required[:, v], parents - arrows[:, v], beside + lines[v]
     return np.array(order)
 
 

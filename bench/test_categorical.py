@@ -10,6 +10,7 @@ import pytest
 
 import pit_ref
 from bench.categorical_peers import ALPHA, PEERS, varying, within
+from pit_ref.experiments.methods import PaperTest
 from pit_ref.experiments.networks import load_network
 
 SEVEN = ["alarm", "insurance", "hailfinder", "hepar2", "win95pts", "andes", "munin1"]
@@ -48,6 +49,20 @@ def test_pc_stable_beside_peers(ratio, name):
             print(f"\nGeometric mean: {geometric_mean(r[peer] for r in _ratios):.1f}× {peer}")
 
 
+@pytest.mark.parametrize("name", SEVEN)
+def test_equal_work_beside_pybnesian(ratio, name):
+    """With no rule for hubs, copies or too little data, and no further tests for the arrows."""
+    pytest.importorskip("pybnesian")
+    frame = varying(sample(name))
+
+    def ours():
+        test = PaperTest(frame)
+        test.alpha = ALPHA
+        return pit_ref.learn(test, "pc-stable", orientation="paper", threads=1)
+
+    ratio(f"Equal work, {name}", ours, {"pybnesian": partial(PEERS["pybnesian"], frame)})
+
+
 @pytest.mark.parametrize("rows", [100, 1000, 10_000])
 @pytest.mark.parametrize("name", SMALL + SEVEN)
 @pytest.mark.parametrize(("pit", "pc"), [("pit-stable", "pc-stable"), ("pit", "pc")])
@@ -57,9 +72,10 @@ def test_pit_beside_our_pc(ratio, pit, pc, name, rows):
 
 
 def test_time_is_linear_in_rows(ratio):
-    """Scaled by the rows, so 1× is linear."""
-    peers = {"100,000 rows": learning(sample("alarm", 100_000))}
-    ratio("alarm, 1,000,000 rows", learning(sample("alarm", 1_000_000)), peers, scale=10)
+    """Scaled by the rows and by the tests, of which more rows need more, so 1× is linear."""
+    few, many = (learning(sample("alarm", rows)) for rows in (100_000, 1_000_000))
+    a, b = (r.n_distinct_tests + r.n_orientation_tests for r in (few(), many()))
+    ratio(f"alarm, 1,000,000 rows, {b:,} tests to {a:,}", many, {"100,000": few}, 10 * b / a)
 
 
 @pytest.mark.parametrize(("name", "rows"), [("munin1", 10_000), ("alarm", 1_000_000)])

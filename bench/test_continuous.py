@@ -50,7 +50,7 @@ def test_5000_variables_fit_in_2_gb(benchmark):
     assert peak < 2
 
 
-@pytest.mark.parametrize(("columns", "rows"), SHAPES)
+@pytest.mark.parametrize(("columns", "rows"), [*SHAPES, (100, 100_000)])
 @pytest.mark.parametrize(
     ("label", "change", "test"),
     [

@@ -28,9 +28,9 @@ from pit_ref.learning.score.by_score import learn_by_score
 
 pytestmark = pytest.mark.usefixtures("one_blas_thread")
 
-TUNED = "asia sachs child insurance water alarm hailfinder hepar2 win95pts"
-UNSEEN = "cancer earthquake survey mildew barley pathfinder munin1 andes"
-GES_SECONDS = 20
+TUNED = "asia sachs child insurance water alarm hailfinder hepar2 win95pts mildew barley"
+UNSEEN = "cancer earthquake survey pathfinder munin1 andes"
+GES_SECONDS = 30
 
 pit = partial(pit_ref.learn, threads=1)
 search = partial(pit, algorithm="score-search")
@@ -134,7 +134,7 @@ def test_beside_ges(names, rows):
     ratios = []
     for name in names.split():
         size = len(load_network(name).dag)
-        samples = network_samples(name, rows, 10 if size < 12 else 2 if size < 100 else 1)
+        samples = network_samples(name, rows, 10 if size < 12 else 4 if size < 100 else 2)
         cleaned = [(varying(frame), network) for frame, network in samples]
         theirs = within(GES_SECONDS, measure, ges, cleaned)
         default, ours = measure(pit, samples), measure(search, samples)

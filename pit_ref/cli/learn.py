@@ -41,7 +41,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="OUT",
-        help="write .json, .csv (edges), .dot, .graphml, .dagitty, .svg or .png; may be repeated",
+        help="write .json, .csv (edges), .dot, .graphml, .dagitty, .svg, .png or .pdf; "
+        "may be repeated",
     )
     add(
         "--dag",

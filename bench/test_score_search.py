@@ -28,8 +28,8 @@ from pit_ref.learning.score.by_score import learn_by_score
 
 pytestmark = pytest.mark.usefixtures("one_blas_thread")
 
-TUNED = "asia sachs child insurance water alarm hailfinder hepar2 win95pts mildew barley"
-UNSEEN = "cancer earthquake survey pathfinder munin1 andes"
+TUNED = "asia sachs child insurance water alarm hailfinder hepar2 win95pts"
+UNSEEN = "cancer earthquake survey mildew barley pathfinder munin1 andes"
 GES_SECONDS = 30
 
 pit = partial(pit_ref.learn, threads=1)

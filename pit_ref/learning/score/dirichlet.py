@@ -19,7 +19,7 @@ from pit_ref.learning.score import MAX_CANDIDATES
 from pit_ref.learning.score.families import IMPOSSIBLE
 from pit_ref.learning.score.regression import Linear
 
-WEIGHTS = (1 / 64, 1 / 8, 1.0, 8.0)
+WEIGHTS = (0.125, 0.5, 2.0, 8.0)  # Smaller ones give nested categories false edges.
 TABULATED = 512  # Smaller counts are looked up. Few cells can have more.
 FEWEST_ROWS = 4000  # A table may have as many cells as a test would count for so many rows.
 

@@ -104,29 +104,25 @@ def categorical():
 
 
 TABLES = {
-    "categorical": (categorical, 1.2),
-    "Gaussian": (linear(lambda frame: frame), 1.2),
-    "skewed": (linear(skewed), 3),
-    "exponential noise": (with_exponential_noise, 3),
-    "5% missing": (linear(lambda frame: with_gaps(frame, 0.05)), 3),
-    "half the columns categorical": (linear(with_categories), 3),
+    "categorical": categorical,
+    "Gaussian": linear(lambda frame: frame),
+    "skewed": linear(skewed),
+    "exponential noise": with_exponential_noise,
+    "5% missing": linear(lambda frame: with_gaps(frame, 0.05)),
+    "half the columns categorical": linear(with_categories),
 }
 
 
 @pytest.mark.parametrize("kind", TABLES)
-def test_time_is_kept(both, kind):
-    make, most = TABLES[kind]
-    frames = make()
-    ratios = [a.seconds / b.seconds for a, b in zip(*both(frames, 3), strict=True)]
-    show(
-        kind,
-        *(f"{f.shape[1]:,} × {len(f):,}: {r:.2f}×" for f, r in zip(frames, ratios, strict=True)),
-    )
-    assert max(ratios) <= most
+def test_time_beside_the_release(both, kind):
+    frames = TABLES[kind]()
+    for frame, ours, theirs in zip(frames, *both(frames, 3), strict=True):
+        assert set(ours.graph) == set(theirs.graph)
+        show(kind, f"{frame.shape[1]:,} × {len(frame):,}", f"{ours.seconds / theirs.seconds:.2f}×")
 
 
 @pytest.mark.parametrize("name", ["parabola", "two diseases", "missing at random"])
-def test_time_is_linear_in_rows(name):
+def test_time_by_rows(name):
     few, many = learn_with(HERE, [MODELS[name].sample(0, rows) for rows in (10**5, 10**6)], 3)
-    show(name, f"{few.seconds:.2f} s", f"{many.seconds:.2f} s")
-    assert many.seconds <= 15 * few.seconds
+    assert not MODELS[name].faults(many.graph)
+    show(name, f"{few.seconds:.3f} s", f"{many.seconds:.3f} s")

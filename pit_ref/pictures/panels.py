@@ -81,7 +81,7 @@ def _add_graph(
     if badged:
         dots = {link: _dotted(route) for link, route in routes.items()}
         crowd = KDTree(np.vstack(list(dots.values())))
-        taken = np.empty((0, 2))
+        taken = origin + _covering(shared) if panel.labels else np.empty((0, 2))
         for link in sorted(badged, key=lambda link: len(dots[link])):  # Short ones have no choice.
             spot = _clear_spot(dots[link], crowd, taken)
             picture.add_node("badge", str(link), spot, badged[link])
@@ -122,8 +122,18 @@ def _add_legend(picture: Picture, panels: Sequence[Panel], room: float, top: flo
         x += SAMPLE + width + 4 * SPACE
 
 
+def _covering(shared: Arrangement) -> np.ndarray:
+    """The centres of labels that would cover the nodes."""
+    centres = []
+    for name, centre in shared.centres.items():
+        reach = max(shared.widths[name] * marks.INCH - LABEL_SIZE[0], 0) / 2
+        across = np.linspace(-reach, reach, 2 + int(2 * reach / LABEL_SIZE[0]))
+        centres += [centre + np.array([x, y * LABEL_SIZE[1]]) for x in across for y in (-0.5, 0.5)]
+    return np.array(centres)
+
+
 def _clear_spot(dots: np.ndarray, crowd: KDTree, taken: np.ndarray) -> np.ndarray:
-    """The dot for an edge's badge: near the middle, and clear of other edges and their labels."""
+    """The dot for an edge's badge: near the middle, and clear of other edges and of the `taken`."""
     spots = dots[(len(dots) * np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26])).astype(int)]
     nearby = crowd.query_ball_point(spots, BADGE_CLEARANCE, return_length=True)
     overlaps = (LABEL_SIZE - abs(spots[:, None] - taken)).clip(0).prod(axis=2).sum(axis=1)

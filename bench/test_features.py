@@ -60,13 +60,25 @@ CASES = {
     "cold and warm: mixed data": api(
         "learn(pd.DataFrame(rng.normal(size=(500, 20))).assign(c=rng.choice(list('abc'), 500)))"
     ),
+    "cold and warm: score-search": api(
+        "learn(load_network('alarm').sample(10_000), 'score-search')"
+    ),
     "cold and warm: oracle, alarm": api("learn(pit_ref.Oracle(load_network('alarm').dag))"),
     "pit verify": pit("verify"),
     "pit verify, printed BPIT from nothing": pit("verify theorem-1/bpit-printed --fresh --seed 5"),
     "pit explain, the witness": pit("explain theorem-1/bpit-printed"),
     "pit explain, hailfinder": pit("explain hailfinder -a pit -a bpit"),
     "pit check pgmpy": pit("check pgmpy --first-fault"),
+    "pit check pyagrum, pag": pit("check pyagrum --task pag --first-fault"),
+    "pit compare": pit("compare pit pc"),
     "pit bench": pit("bench"),
+    "pit bench, hidden": pit("bench --hidden"),
+    **{
+        f"data, {n}, {a}": api(f"learn(load_network('{n}').sample(10_000), '{a}', seconds=45)")
+        for n in ("pigs", "link")
+        for a in ("fci-pit", "score-search")
+    },
+    "data, andes, 100 resamples": api("learn(load_network('andes').sample(10_000), resamples=100)"),
     **{
         f"oracle, {n}": api(f"learn(pit_ref.Oracle(load_network('{n}').dag))")
         for n in ("pigs", "pathfinder")
@@ -102,4 +114,4 @@ def test_feature(case, tmp_path):
         seconds, (figures, last_line) = time.perf_counter() - start, output.splitlines()
         status, peak = map(int, figures.split())
         print(f"\n{case} ({state}): {seconds:.1f} s, {peak / MEGABYTE:.0f} MB; {last_line}")
-        assert status == 0 or case == "pit check pgmpy"
+        assert status == 0 or case.startswith("pit check")

@@ -113,17 +113,21 @@ class Swept(Batch):
         members: Callable[[int], Sequence[Problem]],
     ) -> None:
         """`members(i)` lists what problems[i] stands for."""
-        super().__init__(shape.n, len(problems) * len(shape.labellings), self._first)
-        self._problems, self._labellings, self._members = problems, shape.labellings, members
+        labellings = shape.labellings
+
+        # Not a method: a batch that held itself would keep its facts until a full collection.
+        def relabelled(row: int, most: int | None) -> list[Problem]:
+            index, labelling = divmod(row, len(labellings))
+            order = orders(shape.n)[labellings[labelling]].tolist()
+            return [problem.reordered(order) for problem in members(index)[:most]]
+
+        count = len(problems) * len(labellings)
+        super().__init__(shape.n, count, lambda row: relabelled(row, 1)[0])
+        self._problems, self._labellings, self._relabelled = problems, labellings, relabelled
         self.shape = 8 * shapes(shape.n).index(shape) + shape.n
 
     def members(self, row: int, most: int | None = None) -> list[Any]:
-        index, labelling = divmod(row, len(self._labellings))
-        order = orders(self.n)[self._labellings[labelling]].tolist()
-        return [problem.reordered(order) for problem in self._members(index)[:most]]
-
-    def _first(self, row: int) -> Problem:
-        return self.members(row, 1)[0]
+        return self._relabelled(row, most)
 
     def _measure(self, setup: Setup) -> np.ndarray:
         if setup.informed:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import weakref
 from contextlib import closing
 from dataclasses import replace
 
@@ -136,3 +137,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_totals(dask_cluster):
 
     assert totals(6, scheduler=dask_cluster.address, progress=kill_one_midway) == totals(6)
     assert dask_cluster.workers[0].wait() != 0
+
+
+def test_a_shard_is_freed_without_the_garbage_collector():
+    """A long sweep makes few objects, so cycles of large arrays would pile up by the gigabyte."""
+    batch = census.batch_of(census.shards(4)[-1])
+    assert batch.column((Setup(ALGORITHMS["pit"]), "correct")).all()
+    assert batch.problem(0).n == 4
+    watched = weakref.ref(batch)
+    del batch
+    assert watched() is None

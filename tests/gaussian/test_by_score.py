@@ -1,6 +1,7 @@
 """The search over node orders, and its scores."""
 
 import math
+from contextlib import suppress
 from itertools import combinations, permutations
 
 import networkx as nx
@@ -13,6 +14,7 @@ import pit_ref
 from bench.models import MODELS
 from bench.simulated import gaussian_sample, random_network, with_categories, with_gaps
 from pit_ref import Knowledge
+from pit_ref.checking.puzzle import Unfit
 from pit_ref.checking.tasks.with_data import exact_frame, strong_model
 from pit_ref.experiments.metrics import compare
 from pit_ref.experiments.networks import load_network
@@ -240,12 +242,25 @@ def test_resamples_keep_the_types(chain):
     assert (support["A", "B"], support["A", "C"]) == (1, 0)
 
 
+def errors_on_exact_table(dag):
+    frame = exact_frame(list(range(dag.n)), *strong_model(dag))
+    return compare(search(frame), dag.to_networkx()).cpdag_shd
+
+
 def test_a_table_as_good_as_an_oracle_gives_the_true_cpdag():
     random = np.random.default_rng(0)
     collider_with_tail = Dag.from_edges(7, [(0, 5), (1, 3), (2, 3), (3, 0), (4, 6)])
     for dag in (collider_with_tail, *(plain.random_dag(random, 5, 2) for _ in range(30))):
-        frame = exact_frame(list(range(dag.n)), *strong_model(dag))
-        assert compare(search(frame), dag.to_networkx()).cpdag_shd == 0
+        assert errors_on_exact_table(dag) == 0
+
+
+def test_so_it_does_on_denser_dags_that_have_such_a_table():
+    random, errors = np.random.default_rng(0), []
+    for _ in range(30):
+        with suppress(Unfit):
+            errors.append(errors_on_exact_table(plain.random_dag(random, 6, 2.5)))
+    assert len(errors) >= 25
+    assert not any(errors)
 
 
 @pytest.mark.parametrize(

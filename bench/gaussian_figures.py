@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.stats import gmean
 
 import pit_ref
+from bench.markdown import show
 from bench.simulated import gaussian_sample, with_gaps
 from pit_ref.experiments.gaussian_network import skewed
 from pit_ref.experiments.metrics import compare
@@ -100,10 +101,6 @@ def scores():
                 results = ((pit_ref.learn(d, test=test, threads=1), net) for net, d in samples)
                 figures.append(gmean([compare(r, net.dag).cpdag_shd for r, net in results]))
         show(label, *(f"{figure:.1f}" for figure in figures))
-
-
-def show(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from inspect import signature
 
 import numpy as np
 
-from bench.gaussian_figures import show
+from bench.markdown import show
 from pit_ref.independence.data import DataTest
 
 ALPHA, TRIALS, ROWS = 0.05, 100, (100, 1000, 10_000)

@@ -6,6 +6,7 @@ import pytest
 
 import pit_ref
 from bench.categorical_peers import PEERS, varying, within
+from bench.markdown import show
 from pit_ref.experiments.metrics import compare
 from pit_ref.experiments.networks import load_network
 
@@ -32,11 +33,6 @@ def distance(learner, network, rows, seeds=None):
 
 def capped(peer):
     return lambda frame: within(PEER_SECONDS, peer, varying(frame))
-
-
-def show(*cells):
-    texts = ("over time" if cell is None else str(cell) for cell in cells)
-    print("|", " | ".join(texts), "|", flush=True)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from bench.gaussian_figures import CASES, NETWORKS, draw_case, show
+from bench.gaussian_figures import CASES, NETWORKS, draw_case
+from bench.markdown import show
 from bench.models import MODELS
 from bench.releases import HERE, learn_with
 from bench.simulated import gaussian_sample, random_network, with_categories, with_gaps

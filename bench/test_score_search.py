@@ -15,9 +15,9 @@ import pytest
 
 import pit_ref
 from bench.categorical_peers import varying, within
+from bench.markdown import show
 from bench.models import MODELS
 from bench.simulated import gaussian_sample, random_network
-from bench.test_accuracy import show
 from pit_ref.experiments.gaussian_network import skewed
 from pit_ref.experiments.metrics import compare
 from pit_ref.experiments.networks import load_network
